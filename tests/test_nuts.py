@@ -1,6 +1,7 @@
 """NUTS and its warm-up, including each fault that other samplers are known to have shipped."""
 
 import math
+import sys
 
 import numba
 import numpy as np
@@ -114,6 +115,17 @@ def test_a_short_warmup_still_finds_a_usable_step(warmup, sd):
     in_sds = run.tuned["step_size"] / sd / np.sqrt(run.tuned["mass"][:, 0])
     assert ((in_sds > 0.05) & (in_sds < 1.7)).all()
     assert_mean((run["q"][..., 0] / sd) ** 2, 1, largest_error=0.1)
+
+
+@pytest.mark.parametrize(("correlation", "halved"), [(0.3, True), (0.9999, False)])
+def test_only_a_chain_that_mixes_well_shortens_its_last_window(correlation, halved, monkeypatch):
+    module = sys.modules["mclib.continuous.nuts"]
+    plan = module.Plan  # record the warm-up as if it were draws
+    monkeypatch.setattr(module, "Plan", lambda *settings: plan(*settings[:-1], 1000))
+    covariance = correlation ** abs(np.subtract.outer(np.arange(20), np.arange(20)))
+    steps = mc.nuts(mc.targets.gaussian(covariance), warmup=0, draws=1500, rng=0).stats["n_steps"]
+    assert (steps[:, 256:850].mean() < 0.6 * steps[:, 1000:].mean()) == halved
+    assert steps[:, 850:1000].mean() > 0.7 * steps[:, 1000:].mean()
 
 
 def test_nothing_adapts_after_the_warmup_and_a_run_can_be_continued():

@@ -21,10 +21,12 @@ GAMMA, T0, KAPPA = 0.05, 10, 0.75  # Hoffman and Gelman's constants
 FIRST_WINDOW = 4
 EARLY = 32  # after this a new mass is a small change, and a fresh search would only add noise
 SETTLING = 20  # iterations that dual averaging needs to forget its bold start
+LATE = 256  # a chain that mixes well after this many iterations has only its mass to polish
+STICKY = 0.6
 
 STEP = np.dtype(
-    [(name, float) for name in ("eps", "goal", "anchor", "shortfall", "log_average")]
-    + [(name, int) for name in ("t", "averaged", "done", "warmup", "stale")]
+    [(name, float) for name in ("eps", "goal", "anchor", "shortfall", "log_average", "depth")]
+    + [(name, int) for name in ("t", "averaged", "done", "warmup", "stale", "polishing")]
 )
 
 
@@ -35,6 +37,8 @@ class Tuner(NamedTuple):
     window_ends: Array
     means: Array
     squares: Array
+    last: Array  # the last q
+    jumps: Array  # the summed squares of its changes
 
 
 def new_search(eps: float, goal: float = 0.8) -> Any:
@@ -102,6 +106,20 @@ def _observe(mean: Array, squares: Array, x: Array, seen: int) -> None:
         mean[i] += share * (x[i] - mean[i])
 
 
+@inner_kernel
+def _mixes(last: Array, jumps: Array, squares: Array, q: Array, seen: int) -> bool:
+    """Note a move. Return whether each coordinate has had a lag-one correlation below STICKY."""
+    mixes = True
+    for i in range(len(q)):
+        jumps[i] += (q[i] - last[i]) ** 2 if seen > 1 else 0
+        last[i] = q[i]
+        if squares.ndim == 1:
+            mixes &= jumps[i] > 2 * (1 - STICKY) * squares[i]
+        else:
+            mixes &= jumps[i] > 2 * (1 - STICKY) * squares[i, i]
+    return mixes
+
+
 @partial(kernel, nogil=False, _nrt=True)
 def _set_matrix(inverse_mass: Array, mass_root: Array, squares: Array, seen: int) -> None:
     with numba.objmode():
@@ -124,7 +142,7 @@ def _set_mass(inverse_mass: Array, mass_root: Array, squares: Array, seen: int) 
 def _learn(
     tuner: Tuner, inverse_mass: Array, mass_root: Array, here: Point, acceptance: float
 ) -> None:
-    step, ends, means, squares = tuner
+    step, ends, means, squares, last, jumps = tuner
     step.done += 1
     # Rounded, so that the last digits of H, which differ between processors, steer nothing.
     dual_average(step, float(np.float32(acceptance)))
@@ -133,6 +151,10 @@ def _learn(
             seen = step.done - ends[window - 1]
             _observe(means[0], squares[0], here.q, seen)
             _observe(means[1], squares[1], here.gradient, seen)
+            step.polishing &= step.done < ends[-1]
+            if ends[window] == ends[-2] >= LATE:
+                mixes = _mixes(last, jumps, squares[0], here.q, seen)
+                step.polishing = mixes and step.done == ends[window]
             if step.done == ends[window]:
                 _set_mass(inverse_mass, mass_root, squares, seen)
                 squares.fill(0)
@@ -185,7 +207,7 @@ class Plan:
         step["stale"], step["warmup"] = bool(self.columns), self.warmup
         moments = np.zeros((2, len(inverse_mass))), np.zeros((2, *inverse_mass.shape))
         return (
-            Tuner(step, self.ends, *moments),
+            Tuner(step, self.ends, *moments, *np.zeros((2, len(inverse_mass)))),
             inverse_mass.copy(),
             mass_root.copy(),
         )

@@ -157,7 +157,11 @@ def run_nuts(
         eps = next_step_size(tuner, particle, mass_root, Point(q, V, gradient), rng)
         draw_momentum(p, mass_root, rng)
         complete(particle, path, 0, V, eps)
-        chosen, first, last, depth, ended = transition(particle, path, eps, max_depth, rng)
+        # While the warm-up only polishes the mass, half of the usual trajectory will do.
+        limit = max(1, round(tuner.step.depth) - 1) if tuner.step.polishing else max_depth
+        chosen, first, last, depth, ended = transition(particle, path, eps, limit, rng)
+        if not tuner.step.polishing:
+            tuner.step.depth += (depth - tuner.step.depth) / 20
         store(q, path.q[chosen])
         store(gradient, path.gradient[chosen])
         V, rate = path.V[chosen], 0.0
