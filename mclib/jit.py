@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-LAYERS_WITHOUT_KERNELS = {"plots", "exercises", "labs"}
+LAYERS_WITHOUT_KERNELS = {"plots", "exercises", "labs", "coursework", "cli.py", "__main__.py"}
 
 
 def _cache_folder() -> str | None:

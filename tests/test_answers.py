@@ -7,6 +7,7 @@ from importlib import import_module
 import pytest
 
 import mclib as mc
+from mclib.coursework import personal
 from mclib.exercises.catalogue import exercises
 from mclib.exercises.faults import FAULTS
 from tests import answers
@@ -40,4 +41,6 @@ def test_every_exercise_has_two_of_each(cases):
 
 
 def test_every_fault_is_met_in_some_answer():
-    assert set(FAULTS) - {fault for *_, fault in answers.WRONG} == set()
+    in_homework = {fault for each in personal.by_name().values() for fault in each.slips}
+    met = {fault for *_, fault in answers.WRONG} | in_homework | {"not your own work"}
+    assert set(FAULTS) == met - {None}

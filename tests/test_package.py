@@ -13,7 +13,8 @@ import mclib
 from mclib.jit import LAYERS_WITHOUT_KERNELS
 
 PACKAGE = Path(mclib.__file__).parent
-LAYERS = ["chains", "mechanics", "ising", "continuous", "boltzmann", "plots", "exercises", "labs"]
+LAYERS = ["chains", "mechanics", "ising", "continuous", "boltzmann"]
+LAYERS += ["plots", "exercises", "labs", "coursework", "cli"]
 
 
 def python(code, folder=None, **environment):
@@ -35,17 +36,22 @@ def imported_names(path):
 @pytest.mark.parametrize("layer", LAYERS)
 def test_imports_point_down(layer):
     barred = [f"mclib.{above}" for above in LAYERS[LAYERS.index(layer) + 1 :]]
-    if layer in LAYERS_WITHOUT_KERNELS:
+    if {layer, f"{layer}.py"} & LAYERS_WITHOUT_KERNELS:
         barred += ["mclib.jit.kernel", "mclib.jit.inner_kernel"]
     else:
         barred += ["matplotlib", "IPython", "ipywidgets"]
-    for path in (PACKAGE / layer).rglob("*.py"):
+    for path in [*(PACKAGE / layer).rglob("*.py"), *PACKAGE.glob(f"{layer}.py")]:
         assert not [name for name in imported_names(path) if name.startswith(tuple(barred))], path
+
+
+def test_every_folder_is_a_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS) - {"cli"}
 
 
 def test_import_leaves_the_slow_libraries_unloaded():
     slow = "{'matplotlib', 'IPython', 'ipywidgets', 'sympy', 'scipy.stats', 'sklearn', 'tqdm'}"
-    assert python(f"import sys, mclib; print({slow} & set(sys.modules))") == "set()"
+    slow += " | {'mclib.coursework'}"
+    assert python(f"import sys, mclib; print(({slow}) & set(sys.modules))") == "set()"
 
 
 def test_every_public_name_exists():

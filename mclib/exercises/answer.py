@@ -37,7 +37,14 @@ def _global_random_state() -> bytes:
 class Answer:
     """A learner's function, under watch."""
 
-    def __init__(self, function: Callable[..., Any], name: str, parameters: list[str]) -> None:
+    def __init__(
+        self,
+        function: Callable[..., Any],
+        name: str,
+        parameters: list[str],
+        may_change_arrays: bool = False,
+    ) -> None:
+        self.may_change_arrays = may_change_arrays
         self.function, self.name, self.parameters = function, name, parameters
         self.jitted = interpreted(function) is not function
         self.calls = 0
@@ -83,7 +90,7 @@ class Answer:
                 self.needs_compiled_arguments = True  # jitted code can call only jitted code
                 return self._run(arguments, read)
             raise Raised(self._explain(error, arguments), error) from None
-        for k in range(read is None, len(given)):
+        for k in range(read is None, 0 if self.may_change_arrays else len(given)):
             if isinstance(given[k], np.ndarray) and given[k].tobytes() != arguments[k].tobytes():
                 raise ChangedInput(self.parameters[k], self._line_changing(k, arguments))
         if read is None:

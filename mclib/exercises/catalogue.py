@@ -7,14 +7,11 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-import numpy as np
-
 from mclib import validation
 from mclib.exercises import chapters
-from mclib.exercises.answer import Answer
 from mclib.exercises.exercise import Exercise
 from mclib.exercises.listing import Text
-from mclib.exercises.verdict import Verdict, Wrong
+from mclib.exercises.verdict import Verdict
 from mclib.validation import Seed
 
 
@@ -42,14 +39,8 @@ def check(name: str, function: Callable[..., Any], rng: Seed = 0) -> Verdict:
         raise TypeError(
             f'function must be your function itself, uncalled: check("{name}", {name}).'
         )
-    answer = Answer(function, name, exercise.parameters)
-    try:
-        with np.errstate(all="ignore"):  # an overflow shows in the result, where it is explained
-            return Verdict(name, "passed", exercise.probe(answer, generator))
-    except NotImplementedError:
-        return Verdict(name, "not attempted", f'For a nudge, run mc.hint("{name}").')
-    except Wrong as wrong:
-        return Verdict(name, "not yet right", str(wrong), wrong.fault, wrong.picture)
+    nudge = f'For a nudge, run mc.hint("{name}").'
+    return Verdict.of(name, lambda: exercise.judge(function, generator, name), nudge)
 
 
 def hint(name: str) -> Text:

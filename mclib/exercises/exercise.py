@@ -5,9 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from numpy.random import Generator
 
 from mclib.exercises.answer import Answer
+from mclib.exercises.listing import body
 
 # Returns what it confirmed, or raises Wrong.
 Probe = Callable[[Answer, Generator], str]
@@ -19,8 +21,8 @@ class Exercise:
 
     solution: Callable[..., Any]
     probe: Probe
-    hints: tuple[str, ...]
-    explanation: str
+    hints: tuple[str, ...] = ()
+    explanation: str = ""
 
     @property
     def name(self) -> str:
@@ -33,5 +35,9 @@ class Exercise:
     @property
     def code(self) -> str:
         """The solution under the same plain heading as the notebook's stub."""
-        body = inspect.getsource(self.solution).partition(":\n")[2]
-        return f"def {self.name}({', '.join(self.parameters)}):\n{body}"
+        return f"def {self.name}({', '.join(self.parameters)}):\n{body(self.solution)}"
+
+    def judge(self, function: Callable[..., Any], rng: Generator, name: str) -> str:
+        """Return what the probe confirmed, or raise Wrong."""
+        with np.errstate(all="ignore"):  # an overflow shows in the result, where it is explained
+            return self.probe(Answer(function, name, self.parameters), rng)

@@ -247,4 +247,13 @@ FAULTS = {
     "the row-sum bound": "That much is always enough, but a frustrated model needs less.",
     "the diagonal counted": "x_i x_i is 1, not m_i^2, and c is no part of H. Use J, not A.",
     "the sign of phi": "phi is a noisy copy of the spins, and its sign is often not the spin.",
+    # Homework
+    "not your own work": "Here the marks are for writing the method yourself.",
+    "Boltzmann assumed": "Unequal proposals with no Hastings term do not settle on exp(-beta E).",
+    "the jackknife's factor": "The k values share most data, so scale their variance by k - 1.",
+    "p for the velocity": "The velocity is dH/dp, which is p only if K = p^2 / 2.",
+    "H between steps": "H needs q and p at the same time, so wait for the closing half kick.",
+    "an Ising bond": "Breaking this bond costs J and not 2J, so p = 1 - exp(-beta J).",
+    "a mean squared": "When a spin can be 0, the mean of x^2 is neither 1 nor the mean's square.",
+    "the shift not cancelled": "The shift adds beta c x^2 / 2 to the exponent. Take that off.",
 }

@@ -1,6 +1,7 @@
 """Show the library's real source in a notebook."""
 
 import inspect
+import re
 import textwrap
 from dataclasses import dataclass
 from typing import Any
@@ -26,6 +27,11 @@ def source(function: Any) -> str:
         raise TypeError(
             f"show needs a function or class written in Python; got {function!r}."
         ) from None
+
+
+def body(function: Any) -> str:
+    """A function without its heading, and without the names that only its annotations need."""
+    return re.sub(r"\bArray\b", "np.ndarray", source(function).partition(":\n")[2])
 
 
 def show(*functions: Any) -> Text:

@@ -16,7 +16,8 @@ class Wrong(Exception):
     def __init__(
         self, evidence: str, fault: str | None = None, picture: Picture | None = None
     ) -> None:
-        super().__init__(evidence + (f"\nLikely cause: {fault}. {FAULTS[fault]}" if fault else ""))
+        cause = f"\nLikely cause: {fault}. {FAULTS.get(fault, '')}".rstrip() if fault else ""
+        super().__init__(evidence + cause)
         self.fault, self.picture = fault, picture
 
 
@@ -29,6 +30,16 @@ class Verdict:
     message: str
     fault: str | None = None
     picture: Picture | None = None
+
+    @classmethod
+    def of(cls, name: str, probe: Callable[[], str], if_blank: str = "") -> "Verdict":
+        """Run a probe, which returns what it confirmed or raises Wrong."""
+        try:
+            return cls(name, "passed", probe())
+        except NotImplementedError:
+            return cls(name, "not attempted", if_blank)
+        except Wrong as wrong:
+            return cls(name, "not yet right", str(wrong), wrong.fault, wrong.picture)
 
     @property
     def passed(self) -> bool:

@@ -1,0 +1,3 @@
+from mclib.cli import main
+
+main()

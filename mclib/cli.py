@@ -1,0 +1,83 @@
+"""The command `mclib`: open the course, set homework, or mark it."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from mclib.coursework import course
+
+
+def lab(options: argparse.Namespace) -> None:
+    from jupyterlab.labapp import LabApp
+
+    folder = options.dir.absolute()
+    for message in course.lay_out(folder):
+        print(message, flush=True)
+    os.chdir(folder)
+    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")  # so that the kernel is this Python
+    first_page = f"--LabApp.default_url=/lab/tree/{course.chapters()['00'].name}"
+    chosen = any("default_url" in each for each in options.jupyter)
+    LabApp.launch_instance(options.jupyter if chosen else [first_page, *options.jupyter])
+
+
+def assign(options: argparse.Namespace) -> None:
+    from mclib.coursework.assign import assign
+
+    print(assign(options.out, options.chapters, options.exercises))
+
+
+def grade(options: argparse.Namespace) -> None:
+    from mclib.coursework.grade import grade
+    from mclib.coursework.watch import Limits
+
+    limits = Limits(options.seconds, options.megabytes)
+    print(grade(options.homework, options.submissions, limits, sandboxed=not options.no_sandbox))
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser("mclib", description="From Spins to Hamiltonian Monte Carlo")
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    about = "copy the chapters into DIR, if they are not there, and open them in JupyterLab"
+    sub = commands.add_parser(
+        "lab", help=about, description=about, epilog="Options after DIR are passed to JupyterLab."
+    )
+    sub.add_argument(
+        "dir", nargs="?", type=Path, default="spins-to-hmc", metavar="DIR", help="(%(default)s)"
+    )
+    sub.set_defaults(run=lab)
+
+    about = "make homework from some chapters, or with none, release an edited source again"
+    sub = commands.add_parser("assign", help=about, description=about)
+    sub.add_argument("chapters", nargs="*", metavar="CHAPTER", help="from 01 to 17")
+    sub.add_argument("--out", type=Path, required=True, metavar="DIR", help="the homework's folder")
+    sub.add_argument("--exercises", nargs="*", metavar="NAME", help="only these practice exercises")
+    sub.set_defaults(run=assign)
+
+    about = "mark a class"
+    sub = commands.add_parser("grade", help=about, description=about)
+    sub.add_argument("homework", type=Path, metavar="DIR", help="the folder that assign made")
+    sub.add_argument("submissions", type=Path, metavar="SUBMISSIONS", help="a folder or a zip")
+    sub.add_argument("--seconds", type=float, default=30, help="for each problem (%(default)s)")
+    sub.add_argument("--megabytes", type=float, default=2000, help="of memory (%(default)s)")
+    sub.add_argument(
+        "--no-sandbox", action="store_true", help="let students' code run with all your rights"
+    )
+    sub.set_defaults(run=grade)
+    return top
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    words, jupyter = list(sys.argv[1:] if arguments is None else arguments), []
+    if words[:1] == ["lab"] and not {"-h", "--help"} & set(words):
+        ours = 2 if words[1:] and not words[1].startswith("-") else 1
+        words, jupyter = words[:ours], words[ours:]
+    options = parser().parse_args(words, argparse.Namespace(jupyter=jupyter))
+    try:
+        options.run(options)
+    except (ValueError, OSError) as error:
+        sys.exit(f"mclib: {error}")
+    except KeyboardInterrupt:
+        sys.exit("mclib: stopped. Run the same command to carry on.")

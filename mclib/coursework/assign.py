@@ -1,0 +1,92 @@
+"""`mclib assign`: write an assignment's source once, and make the students' version from it."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+import nbformat
+
+from mclib.coursework import files, personal, source
+from mclib.coursework.assignment import Assignment, source_in
+
+FORMAT = 1
+
+
+def assign(folder: Path, chapters: Sequence[str], picked: Sequence[str] | None = None) -> str:
+    """Return what the instructor is told."""
+    if not find_spec("nbgrader"):
+        raise ValueError("setting homework needs nbgrader: python -m pip install nbgrader")
+    numbers = list(dict.fromkeys(_number(each) for each in chapters))
+    request = {"format": FORMAT, "chapters": numbers, "exercises": picked and sorted(set(picked))}
+    asked, exists = numbers or picked is not None, any(folder.glob("source/*.ipynb"))
+    if numbers and not exists:
+        name = folder.resolve().name
+        notebook = source.compose(name, numbers, picked)
+        notebook.metadata.mclib = request
+        files.write(folder / "source" / f"{name}.ipynb", nbformat.writes(notebook) + "\n")
+    assignment = Assignment(folder)
+    if asked and _stamp(assignment.path) != request:
+        raise ValueError(
+            f"{source_in(folder)} was made from other exercises, and is never overwritten. Choose "
+            f"another --out, or release it again with: mclib assign --out {folder}"
+        )
+    release = _release(assignment, folder / "release" / assignment.path.name)
+    points = sum(each.points for each in assignment.problems)
+    return (
+        f"{'Kept' if exists else 'Wrote'} {assignment.path}, with the solutions.\n"
+        f"Hand out {release}. It is out of {points:g}."
+    )
+
+
+def _number(chapter: str) -> str:
+    number = re.sub(r"_.*", "", Path(chapter).name).zfill(2)
+    if number not in personal.by_chapter():
+        raise ValueError(f"{chapter} is not a chapter with exercises. Choose from 01 to 17.")
+    return number
+
+
+def _stamp(path: Path) -> dict[str, object]:
+    return json.loads(path.read_bytes()).get("metadata", {}).get("mclib", {})
+
+
+def _is_as_released(path: Path) -> bool:
+    with suppress(ValueError):
+        return files.edition(path.read_bytes()) == _stamp(path).get("edition")
+    return False
+
+
+def _release(assignment: Assignment, path: Path) -> Path:
+    from nbgrader import preprocessors as steps
+    from nbgrader.nbgraderformat import ValidationError
+
+    if path.exists() and not _is_as_released(path):
+        raise ValueError(
+            f"{path} has been edited, and is never overwritten. Make those edits in "
+            f"{assignment.path}, delete the release, and run this again."
+        )
+    notebook = nbformat.reads(assignment.path.read_text(encoding="utf-8-sig"), as_version=4)
+    try:
+        for step in (
+            steps.CheckCellMetadata,
+            steps.LockCells,
+            steps.ClearSolutions,
+            steps.ClearOutput,
+            steps.ClearHiddenTests,
+            steps.ClearMarkScheme,
+            steps.ComputeChecksums,
+        ):
+            notebook, _ = step().preprocess(notebook, {})
+    except (RuntimeError, ValidationError) as error:
+        raise ValueError(f"nbgrader cannot release {assignment.path}: {error}") from None
+    for cell in notebook.cells:  # the instructor may have typed an ID, to try the source
+        cell.source = re.sub(r"(?m)^STUDENT_ID\s*=.*", source.ID_CELL, cell.source)
+    rows = "".join(f"| `{each.name}` | {each.points:g} |\n" for each in assignment.problems)
+    table = f"## Points\n\n| Problem | Points |\n|---|---|\n{rows}"
+    notebook.cells.append(nbformat.v4.new_markdown_cell(table, id="points"))
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.mclib = {"edition": files.edition(nbformat.writes(notebook).encode())}
+    files.write(path, nbformat.writes(notebook) + "\n")
+    return path

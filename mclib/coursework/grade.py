@@ -1,0 +1,105 @@
+"""`mclib grade`: run each submission once, keep what it reported, and write the marks."""
+
+import json
+import os
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from dataclasses import astuple
+from importlib.metadata import version
+from pathlib import Path
+
+import psutil
+from tqdm import tqdm
+
+from mclib.chains.driver import cores
+from mclib.coursework import files, marking, reports, submissions
+from mclib.coursework.assignment import Assignment
+from mclib.coursework.runner import Job, Report
+from mclib.coursework.sandbox import Sandbox
+from mclib.coursework.submissions import Submission
+from mclib.coursework.watch import Limits, Watcher
+from mclib.coursework.written import Sheet
+
+
+def grade(folder: Path, handed_in: Path, limits: Limits, sandboxed: bool = True) -> str:
+    """Return what the instructor is told."""
+    assignment = Assignment(folder)
+    Sheet(folder / "written.csv")  # if it is damaged, say so before the long part
+    found = submissions.collect(handed_in, folder)
+    sandbox = Sandbox([folder, handed_in], sandboxed)
+    sandbox.require_working()
+
+    records, waiting = {}, {}
+    for each in (each for each in found if each.cells):
+        job = marking.job_for(assignment, each)
+        facts = each.student, assignment.name, job[:3], astuple(limits), version("spins-to-hmc")
+        records[each.file] = record = folder / ".graded" / f"{files.digest(*facts)}.json"
+        if _read(record) is None:
+            waiting[record] = job
+    if waiting:
+        _try_the_solutions(assignment, sandbox, limits)
+        _run_all(waiting, Watcher(sandbox, limits), len(set(records.values())))
+
+    sheet = Sheet(folder / "written.csv")
+    results = [
+        marking.mark(assignment, each, each.cells and _read(records[each.file]) or {}, sheet)
+        for each in found
+    ]
+    sheet.save()
+    kept = reports.write_marks(folder, assignment, results)
+    reports.write_pages(folder, assignment, results)
+
+    flagged = sum(bool(each.flags) for each in results)
+    unmarked = sum(m.points is None and bool(m.answer) for each in results for m in each.marks)
+    lines = [
+        f"Submissions: {len(results)}. Run now: {len(waiting)}. To look into: {flagged}.",
+        f"See {folder / 'marks.csv'}, {folder / 'summary.html'} and {folder / 'feedback'}.",
+        unmarked and f"Written answers to mark in {sheet.path}: {unmarked}. Then grade again.",
+        kept and f"The last marks.csv had been edited, and is kept as {kept}.",
+        not sandboxed and "There was no sandbox.",
+    ]
+    return "\n".join(str(line) for line in lines if line)
+
+
+def _read(record: Path) -> dict[str, Report] | None:
+    with suppress(FileNotFoundError, ValueError):
+        return json.loads(record.read_bytes())
+    return None
+
+
+def _try_the_solutions(assignment: Assignment, sandbox: Sandbox, limits: Limits) -> None:
+    """A broken test must not fail a whole class. This also compiles what answers will use."""
+    model = Submission(assignment.path.name, assignment.cells, "example")
+    job, generous = marking.job_for(assignment, model), Limits(600, limits.megabytes)
+    problems = {each.name: each for each in assignment.problems}
+    for task, report in zip(job.tasks, Watcher(sandbox, generous, trusted=True).run(job)):
+        mark = marking.automatic(assignment, model.student, problems[task.name], report)
+        if mark.points != mark.problem.points:
+            raise ValueError(
+                f"the solution in {assignment.path} does not get full marks for {task.name}, so "
+                f"nothing was graded.\n{mark.message}"
+            )
+
+
+def _run_all(waiting: dict[Path, Job], watcher: Watcher, total: int) -> None:
+    def run(record: Path, job: Job) -> None:
+        names = (task.name for task in job.tasks)
+        files.write(record, json.dumps(dict(zip(names, watcher.run(job)))))
+
+    room = int(psutil.virtual_memory().available / (watcher.limits.megabytes * 1e6))
+    with ThreadPoolExecutor(max(1, min(cores(), room))) as pool:
+        futures = [pool.submit(run, *each) for each in waiting.items()]
+        bar = tqdm(
+            as_completed(futures),
+            "Grading",
+            total,
+            unit=" notebooks",
+            initial=total - len(waiting),
+            disable=os.environ.get("MCLIB_PROGRESS") == "0",
+        )
+        try:
+            for future in bar:
+                future.result()
+        finally:
+            watcher.stop.set()
+            pool.shutdown(cancel_futures=True)

@@ -1,0 +1,70 @@
+"""Write marks.csv, a page of feedback for each submission, and the summary of the class."""
+
+import re
+from collections import Counter
+from itertools import count
+from pathlib import Path
+
+import jinja2
+
+from mclib.coursework import files, spreadsheet
+from mclib.coursework.assignment import Assignment
+from mclib.coursework.marking import Marked
+from mclib.exercises.faults import FAULTS
+
+PAGES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("pages")),
+    autoescape=True,
+    trim_blocks=True,
+)
+PAGES.filters["points"] = lambda value: "–" if value is None else f"{round(value, 2):g}"
+
+
+def write_marks(folder: Path, assignment: Assignment, results: list[Marked]) -> Path | None:
+    """Return where an earlier marks.csv was moved to, if someone had edited it."""
+    names = [each.name for each in assignment.problems]
+    rows: list[list[object]] = [["file", "ID", *names, "total", "status"]]
+    for each in results:
+        points = [mark.points for mark in each.marks] or [None] * len(names)
+        rows += [[each.submission.file, each.submission.typed_id, *points, each.total, each.status]]
+    text = spreadsheet.MARK + spreadsheet.lines(rows)
+    path, ours, kept = folder / "marks.csv", folder / ".graded" / "marks.csv", None
+    if path.exists() and not (ours.exists() and ours.read_bytes() == path.read_bytes()):
+        spare = (folder / f"marks-edited-{k}.csv" for k in count(1))
+        kept = path.rename(next(each for each in spare if not each.exists()))
+    files.write(path, text)
+    files.write(ours, text)
+    return kept
+
+
+def write_pages(folder: Path, assignment: Assignment, results: list[Marked]) -> None:
+    pages = dict(zip(_page_names(results), results))
+    shared = {"name": assignment.name, "out_of": sum(each.points for each in assignment.problems)}
+    for name, result in pages.items():
+        page = PAGES.get_template("feedback.html").render(shared, result=result)
+        files.write(folder / "feedback" / name, page)
+    for old in (folder / "feedback").glob("*.html"):
+        if old.name not in pages and b'content="mclib grade"' in old.read_bytes():
+            old.unlink()
+    marks = [mark for each in results for mark in each.marks]
+    problems = [
+        (each, [m.points for m in marks if m.problem == each and m.points is not None])
+        for each in assignment.problems
+    ]
+    faults = Counter((m.problem.name, m.fault) for m in marks if m.fault).most_common(20)
+    summary = PAGES.get_template("summary.html").render(
+        shared, pages=pages, problems=problems, faults=faults, causes=FAULTS
+    )
+    files.write(folder / "summary.html", summary)
+
+
+def _page_names(results: list[Marked]) -> list[str]:
+    """The ID where it is unique and safe in a file's name, and otherwise a name from the file's."""
+    uses, names = Counter(each.submission.student for each in results), []
+    for submission in (each.submission for each in results):
+        name = submission.student
+        if uses[name] > 1 or not re.fullmatch(r"[a-z0-9][a-z0-9@._-]{0,60}", name):
+            stem = re.sub(r"[^a-z0-9]+", "-", name or submission.file.lower()).strip("-")
+            name = f"{stem[-50:]}+{files.digest(submission.file)[:8]}"
+        names.append(f"{name}.html")
+    return names

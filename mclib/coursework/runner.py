@@ -1,0 +1,161 @@
+"""Inside the sandbox: run one student's answers, and report each on a line of JSON."""
+
+import ast
+import faulthandler
+import json
+import os
+import pickle
+import random
+import re
+import shutil
+import sys
+import threading
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mclib import jit
+from mclib.coursework.homework import Failed, Homework, three_numbers
+from mclib.coursework.program import Program
+from mclib.exercises.catalogue import exercises
+from mclib.exercises.verdict import Verdict
+
+Report = dict[str, Any]
+
+
+class Task(NamedTuple):
+    """One problem. A personal one has no test here: its numbers are judged outside."""
+
+    name: str
+    points: float
+    context: list[str]
+    test: str | None
+
+
+class Job(NamedTuple):
+    cells: list[str]
+    tasks: list[Task]
+    answers: list[str]  # the names that the instructor's solution cells define
+    instances: dict[str, SimpleNamespace]  # the parameters, constants and data of personal problems
+    patience: float = 600
+    compiled: str | None = None  # a cache of kernels to copy
+
+
+class Missing(Exception):
+    """No answer can be found."""
+
+
+def load_answers(job: Job, program: Program, task: Task, names: set[str]) -> tuple[Any, list[str]]:
+    """The student's namespace as it stands at the problem's check, and what went wrong in it."""
+    for name in sorted(names - program.names()):
+        for cell, error in program.broken.items():
+            if re.search(rf"\bdef\s+{name}\b|^{name}\s*=", program.cells[cell], re.MULTILINE):
+                raise Missing(f"a syntax error: {error}")
+        raise Missing(f"no code cell defines {name}")
+    defining = [each for each in program.statements if each.binds & names]
+    last = max((each.cell for each in defining), default=0)
+    checks = (k for k in range(last, len(job.cells)) if f'check("{task.name}"' in job.cells[k])
+    namespace = {"__name__": "__main__", "homework": Homework("", "")}
+    needed, _ = program.needed_for(names, given=["homework"], last_cell=next(checks, last))
+    notes = program.run(needed, namespace)[:1]
+    if lost := sorted(names - set(namespace)):
+        raise Missing(f"{lost[0]} could not be defined: {' '.join(notes)}")
+    versions = {ast.dump(s.node) for s in defining if isinstance(s.node, ast.FunctionDef)}
+    if len(versions) > len(names):
+        notes.append("Your answer is defined more than once, and the last version was marked.")
+    return namespace, notes
+
+
+def run_personal(job: Job, program: Program, task: Task) -> tuple[Report, list[str]]:
+    (namespace, notes), numbers = load_answers(job, program, task, {task.name}), []
+    instance = pickle.loads(pickle.dumps(job.instances[task.name]))
+
+    def probe() -> str:
+        function = namespace[task.name]
+        numbers.extend(three_numbers(task.name, function, instance.parameters, instance.data))
+        return ""
+
+    verdict = Verdict.of(task.name, probe)
+    return ({"numbers": numbers} if verdict.passed else _failure(verdict)), notes
+
+
+def run_test(job: Job, program: Program, task: Task, test: str) -> tuple[Report, list[str]]:
+    """As in nbgrader, a test fails by raising, and a number at its end is a partial mark."""
+    ours, tests = Program(task.context, "context"), Program([test], "test")
+    reads = {name for each in tests.statements for name in each.reads} - tests.names()
+    needed, outside = ours.needed_for(reads, given=["homework"])
+    names = outside & set(job.answers) - ours.names()
+    theirs, notes = load_answers(job, program, task, names)
+    homework = Homework("", "")
+    namespace = {"__name__": "test", "homework": homework} | {name: theirs[name] for name in names}
+    ours.run(needed, namespace)
+    value = None
+    try:
+        if tests.broken:
+            raise SyntaxError(tests.broken[0])
+        for each in tests.statements:
+            if isinstance(each.node, ast.Expr):
+                value = eval(compile(ast.Expression(each.node.value), "test-0", "eval"), namespace)
+            else:
+                exec(compile(ast.Module([each.node], []), "test-0", "exec"), namespace)
+                value = None
+    except Failed as failed:
+        return _failure(failed.verdict), notes
+    except NotImplementedError:
+        return {"message": "Not attempted.", "blank": True}, notes
+    except Exception as error:
+        return {"message": f"The test raised {type(error).__name__}: {error}"}, notes
+    partial = isinstance(value, int | float | np.number) and not isinstance(value, bool)
+    share = float(value) / task.points if partial and task.points else 1.0  # type: ignore[arg-type]
+    said = " ".join(verdict.message for verdict in homework._verdicts.values())
+    return {"share": share, "message": said or "It passed the test."}, notes
+
+
+def _failure(verdict: Verdict) -> Report:
+    if verdict.status == "not attempted":
+        return {"message": "Not attempted.", "blank": True}
+    return {"message": verdict.message, "fault": verdict.fault}
+
+
+def run(job: Job, program: Program, task: Task) -> Report:
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002  a regrade must agree, even if the answer ignores its rng
+    try:
+        report, notes = (
+            run_test(job, program, task, task.test)
+            if task.test is not None
+            else run_personal(job, program, task)
+        )
+    except Missing as missing:
+        return {"flag": str(missing)}
+    except (SystemExit, KeyboardInterrupt):
+        return {"flag": "it stopped Python"}
+    if "NameError" in report.get("message", "") or report.get("blank"):
+        notes += [f"A cell has a syntax error: {error}" for error in program.broken.values()][:1]
+    return report | {"notes": notes}
+
+
+def main() -> None:
+    job = Job(*pickle.load(sys.stdin.buffer))
+    reports = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # from here on, whatever is printed is kept apart from the reports
+    if job.compiled and jit.CACHE_FOLDER:
+        shutil.copytree(job.compiled, jit.CACHE_FOLDER, dirs_exist_ok=True)
+    sys.modules["mclib.coursework.personal"] = None  # type: ignore[assignment]
+    instances = pickle.dumps(job.instances)
+    Homework._instance = lambda self, name: pickle.loads(instances)[name]  # type: ignore[method-assign]
+    exercises()
+    print("ready", file=reports, flush=True)
+    program = Program(job.cells)
+    for task in job.tasks:
+        # If the grader is killed, this ends even a compiled loop.
+        faulthandler.dump_traceback_later(job.patience, exit=True)
+        print(json.dumps({"name": task.name} | run(job, program, task)), file=reports, flush=True)
+        if threading.active_count() > 1:
+            break  # a thread left running would spend the next problem's time
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

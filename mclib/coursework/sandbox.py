@@ -1,0 +1,83 @@
+"""The command that starts the runner: under bubblewrap, which needs Linux, or bare."""
+
+import os
+import shutil
+import site
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from mclib import jit
+from mclib.coursework.course import PACKAGE
+
+RUNNER = [sys.executable, "-m", "mclib.coursework.runner"]
+SCRATCH_BYTES = 300_000_000
+SETTINGS = {
+    "PYTHONHASHSEED": "0",
+    "MCLIB_PROGRESS": "0",
+    "MPLBACKEND": "Agg",
+    **dict.fromkeys(["NUMBA_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"], "1"),
+}
+
+
+class Sandbox:
+    """It shows the system's programs, Python and mclib, read-only, and never what is `hidden`."""
+
+    def __init__(self, hidden: Sequence[Path], enabled: bool) -> None:
+        self.hidden, self.enabled = [path.resolve() for path in hidden], enabled
+
+    def require_working(self) -> None:
+        if not self.enabled:
+            return
+        cause = "bubblewrap is not installed (on Debian or Ubuntu: sudo apt install bubblewrap)"
+        if shutil.which("bwrap"):
+            command = [*self._walls(), sys.executable, "-c", "pass"]
+            tried = subprocess.run(command, capture_output=True, text=True, errors="replace")
+            if tried.returncode == 0:
+                return
+            cause = f"bubblewrap cannot start here ({tried.stderr.strip()[:300]})"
+        raise ValueError(
+            f"there is no sandbox: {cause}. Nothing was graded. With --no-sandbox, students' code "
+            "runs with all your rights, and can read your files and use the network."
+        )
+
+    def command(self, scratch: str, trusted: bool) -> tuple[list[str], dict[str, str]]:
+        """With its environment. Only trusted code may add to the cache of compiled kernels."""
+        scratch, cache = "/tmp" if self.enabled else scratch, jit.CACHE_FOLDER
+        paths = [str(PACKAGE.parent), *filter(os.path.isdir, [site.getusersitepackages()])]
+        environment = SETTINGS | {
+            "PYTHONPATH": os.pathsep.join(paths if site.ENABLE_USER_SITE else paths[:1]),
+            "NUMBA_CACHE_DIR": os.path.dirname(cache) if cache and trusted else scratch + "/numba",
+        }
+        if not self.enabled:
+            return RUNNER, dict(os.environ) | environment
+        cpu = {key: value for key, value in os.environ.items() if key.startswith("NUMBA_CPU_")}
+        environment |= cpu | {"HOME": "/tmp", "PATH": os.defpath, "LANG": "C.UTF-8"}
+        mount = ["--bind" if trusted else "--ro-bind", cache, cache] if cache else []
+        return [*self._walls(mount), *RUNNER], environment
+
+    def _walls(self, more: Sequence[str] = ()) -> list[str]:
+        prefixes = {Path(sys.prefix), Path(sys.base_prefix)}
+        shown = [
+            *map(Path, ["/usr", "/bin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives"]),
+            *sorted(each / part for each in prefixes for part in ("bin", "lib", "lib64")),
+            Path(sys.prefix, "pyvenv.cfg"),
+            Path(site.getusersitepackages()),
+            PACKAGE,
+        ]
+        words = [str(shutil.which("bwrap")), "--unshare-all", "--die-with-parent", "--new-session"]
+        words += ["--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"]
+        words += ["--size", str(SCRATCH_BYTES), "--tmpfs", "/tmp"]
+        for path in shown:
+            words += ["--ro-bind-try", str(path), str(path)]
+        for path in [PACKAGE.resolve() / "coursework" / "personal", *self.hidden]:
+            for each in (each for each in shown if path.is_relative_to(each.resolve())):
+                words += _cover(path, str(each / path.relative_to(each.resolve())))
+        return [*words, *more, "--remount-ro", "/", "--chdir", "/tmp"]
+
+
+def _cover(path: Path, inside: str) -> list[str]:
+    if path.is_dir():
+        return ["--tmpfs", inside, "--remount-ro", inside]
+    return ["--ro-bind", os.devnull, inside]

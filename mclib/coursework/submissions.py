@@ -1,0 +1,146 @@
+"""Find the submissions in a folder or zip, and read each one's cells and ID. Nothing is run."""
+
+import ast
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from mclib.coursework import files
+from mclib.coursework.homework import plain_id
+
+MOST_BYTES, MOST_CHARACTERS, MOST_FILES, DEEPEST_ZIP = 200_000_000, 1_000_000, 10_000, 3
+CLUTTER = re.compile(r"__MACOSX|__pycache__|\.ipynb_checkpoints|\.DS_Store|\.git|\._.*|Thumbs\.db")
+UNREADABLE = OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError
+
+
+@dataclass
+class Submission:
+    """`flags` says what the instructor should look into. With no cells, it could not be read."""
+
+    file: str
+    cells: list[files.Cell] = field(default_factory=list)
+    typed_id: str = ""
+    flags: list[str] = field(default_factory=list)
+
+    @property
+    def student(self) -> str:
+        return plain_id(self.typed_id)
+
+
+def collect(path: Path, homework: Path) -> list[Submission]:
+    if not path.exists():
+        raise ValueError(f"{path} does not exist. Give a folder or a zip of submissions.")
+    if path.resolve() == homework.resolve():
+        raise ValueError(f"{path} is the homework itself. Give a folder or a zip of submissions.")
+    found: list[Submission] = []
+    for each in _in_folder(path, homework) if path.is_dir() else _in_export(path):
+        found.append(each)
+        if len(found) > MOST_FILES:
+            raise ValueError(f"{path} holds over {MOST_FILES:,} files. Is it the right one?")
+    if not found:
+        raise ValueError(f"{path} holds no files.")
+    seen: Counter[str] = Counter()
+    uses = Counter(each.student for each in found)
+    for each in found:
+        seen[each.file] += 1  # a zip may hold one name twice
+        each.file += f" ({seen[each.file]})" if seen[each.file] > 1 else ""
+        if each.student and uses[each.student] > 1:
+            each.flags.append(f"{uses[each.student]} submissions have this ID")
+    return sorted(found, key=lambda each: each.file)
+
+
+def _in_folder(root: Path, homework: Path) -> Iterator[Submission]:
+    def unlisted(error: OSError) -> None:
+        raise ValueError(f"{error.filename} cannot be opened: {error.strerror}.")
+
+    for parent, folders, names in os.walk(root, onerror=unlisted):
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        folders[:] = [
+            name
+            for name in sorted(folders)
+            if not CLUTTER.fullmatch(name) and Path(parent, name).resolve() != homework.resolve()
+        ]
+        for path in (Path(parent, name) for name in sorted(names + links)):
+            name = path.relative_to(root).as_posix()
+            if path.is_symlink() or not path.is_file():  # a link could point at the solutions
+                yield Submission(name, flags=["it is a link or a device, and was not opened"])
+            else:
+                yield from _in_file(name, partial(io.FileIO, path), 0)
+        if not (folders or names or links) and parent != str(root):
+            yield Submission(Path(parent).relative_to(root).as_posix(), flags=["an empty folder"])
+
+
+def _in_export(path: Path) -> Iterator[Submission]:
+    if path.suffix.lower() == ".ipynb":
+        yield from _in_file(path.name, partial(io.FileIO, path), 0)
+        return
+    try:
+        with zipfile.ZipFile(path) as archive:
+            yield from _in_zip(archive, "", 1)
+    except zipfile.BadZipFile:
+        raise ValueError(f"{path} is not a zip, or is cut short. Download it again.") from None
+
+
+def _in_zip(archive: zipfile.ZipFile, prefix: str, depth: int) -> Iterator[Submission]:
+    for entry in archive.infolist():
+        if not entry.is_dir():
+            name = prefix + entry.filename.replace("\\", "/")
+            yield from _in_file(name, partial(archive.open, entry), depth)
+
+
+def _in_file(name: str, open_it: Callable[[], IO[bytes]], depth: int) -> Iterator[Submission]:
+    if any(CLUTTER.fullmatch(part) for part in PurePosixPath(name).parts):
+        return
+    try:
+        with open_it() as stream:
+            content = stream.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise ValueError(f"it is over {MOST_BYTES / 1e6:g} MB")
+        if not name.lower().endswith(".zip"):
+            yield read(name, content)
+        elif depth == DEEPEST_ZIP:
+            raise ValueError("its zips are nested too deeply")
+        else:
+            inside = _in_zip(zipfile.ZipFile(io.BytesIO(content)), f"{name}/", depth + 1)
+            yield next(inside, Submission(name, flags=["an empty zip"]))
+            yield from inside
+    except ValueError as error:
+        yield Submission(name, flags=[str(error)])
+    except UNREADABLE as error:
+        yield Submission(name, flags=[f"it cannot be opened: {str(error)[-100:]}"])
+
+
+def read(name: str, content: bytes) -> Submission:
+    """A notebook is known by its content, whatever it is called."""
+    try:
+        cells = files.cells_in(content)
+    except ValueError:
+        suffix = PurePosixPath(name).suffix.lower()
+        if suffix not in ("", ".ipynb"):
+            raise ValueError(f"it is a {suffix[:20]} file, and not a notebook") from None
+        raise
+    if not 0 < sum(len(cell.source) for cell in cells) <= MOST_CHARACTERS:
+        raise ValueError(f"its cells are empty, or hold over {MOST_CHARACTERS:,} characters")
+    code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+    typed = [_value(text) for text in re.findall(r"(?m)^[ \t]*STUDENT_ID *=(.{0,300})", code)]
+    ids = [each for each in typed if plain_id(each)]
+    flags = [] if ids else ["no ID is typed between quotes, so personal problems have no mark"]
+    if len(set(map(plain_id, ids))) > 1:
+        flags.append("it gives several IDs, and the last was used")
+    return Submission(name, cells, ids[-1] if ids else "", flags)
+
+
+def _value(text: str) -> str:
+    with suppress(ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        if isinstance(value := ast.literal_eval(text.strip()), str | int):
+            return str(value).strip()
+    return ""
