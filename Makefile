@@ -1,13 +1,12 @@
 PYTHON ?= python3
 PARTS = ising nuts learning
 BIN = .venv/bin
-START = /lab/tree/notebooks/00_start_here.ipynb
 
-.PHONY: lab test test-browser validate refresh benchmark benchmark-peers
+.PHONY: lab test test-browser validate refresh site benchmark benchmark-peers
 
 # Open the course. Options for Jupyter go in ARGS, as in `make lab ARGS=--port=9999`.
 lab: .venv/course
-	$(BIN)/jupyter lab --allow-root --LabApp.default_url=$(START) $(ARGS)
+	$(BIN)/mclib lab notebooks --allow-root $(ARGS)
 
 test: .venv/tests
 	$(BIN)/ruff check .
@@ -25,8 +24,13 @@ validate: .venv/tests
 refresh: .venv/tests
 	$(BIN)/python -m tests.refresh $(CHAPTERS)
 
+site: .venv/tests
+	$(BIN)/python -m sphinx --fail-on-warning --fresh-env -c docs -d build/doctrees . build/site
+
 benchmark: .venv/tests
 	$(BIN)/python -m benchmarks.library
+	$(BIN)/python -m benchmarks.scaling
+	$(BIN)/python -m benchmarks.commands
 	$(BIN)/python -m benchmarks.chapters
 	$(BIN)/python -m benchmarks.labs
 

@@ -25,8 +25,8 @@ PANEL = "window.jupyterapp.shell.currentWidget"
 
 
 @contextmanager
-def _server(folder):
-    """Start JupyterLab, and give its address and token."""
+def server(folder):
+    """Run `mclib lab`, and give its address and token."""
     for name, values in SETTINGS.items():
         path = folder / "settings/@jupyterlab" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True)
@@ -35,15 +35,14 @@ def _server(folder):
     places = {"JUPYTERLAB_SETTINGS_DIR": "settings", "JUPYTERLAB_WORKSPACES_DIR": "workspaces"}
     places |= {"JUPYTER_RUNTIME_DIR": "runtime", "JUPYTER_DATA_DIR": "data"}
     environment = os.environ | {name: str(folder / place) for name, place in places.items()}
-    command = [sys.executable, "-m", "jupyterlab", "--allow-root", "--no-browser", "--ip=127.0.0.1"]
+    command = [sys.executable, "-m", "mclib", "lab", "notebooks", "--allow-root", "--no-browser"]
     command += [
+        "--ip=127.0.0.1",
         "--expose-app-in-browser",
         "--LabApp.extension_manager=readonly",
         "--log-level=ERROR",
     ]
-    process = subprocess.Popen(
-        command, cwd=folder / "notebooks", env=environment | {"JUPYTER_TOKEN": token}
-    )
+    process = subprocess.Popen(command, cwd=folder, env=environment | {"JUPYTER_TOKEN": token})
     try:
         while not list(folder.glob("runtime/jpserver-*-open.html")):
             assert process.poll() is None, "JupyterLab did not start"
@@ -98,9 +97,8 @@ class Notebook:
 def jupyterlab():
     """Give a context manager that opens a notebook by its number, in a 1280-pixel window."""
     with tempfile.TemporaryDirectory() as name, sync_playwright() as playwright:
-        shutil.copytree(NOTEBOOKS[0].parent, Path(name, "notebooks"))
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
-        with _server(Path(name)) as (url, token):
+        with server(Path(name)) as (url, token):
 
             @contextmanager
             def open_notebook(number):

@@ -18,6 +18,8 @@ jobs:
       matrix:
         include:
           - python: "3.11"
+          - python: "3.11"
+            lowest: true
           - python: "3.13"
           - python: "3.12"
             cpu: generic # as on Binder
@@ -28,4 +30,13 @@ jobs:
           python-version: ${{ matrix.python }}
       - if: matrix.cpu
         run: echo "NUMBA_CPU_NAME=${{ matrix.cpu }}" >> "$GITHUB_ENV"
+      - name: Install the sandbox, and let it make user namespaces
+        run: |
+          sudo apt-get update -qq
+          sudo apt-get install -y -qq bubblewrap
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - if: matrix.lowest
+        run: |
+          sed 's/>=/==/' requirements.txt > "$RUNNER_TEMP/lowest.txt"
+          echo "PIP_CONSTRAINT=$RUNNER_TEMP/lowest.txt" >> "$GITHUB_ENV"
       - run: bash .ci/run

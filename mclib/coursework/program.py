@@ -102,7 +102,8 @@ class Program:
         if last_cell is not None:  # what only a later cell defines is taken from there
             usable += [each for each in usable if each.cell <= last_cell]
         defined = {n for s in usable if isinstance(s.node, ast.FunctionDef) for n in s.binds}
-        objects = {n for s in usable if s.makes_objects() for n in s.binds} - defined
+        latest = {name: each for each in usable for name in each.binds}
+        objects = {name for name, each in latest.items() if each.makes_objects()} - defined
         setters = {name: s.sets_later for s in usable for name in s.binds if s.sets_later}
         wanted = set(names)
         while True:

@@ -254,6 +254,7 @@ FAULTS = {
     "p for the velocity": "The velocity is dH/dp, which is p only if K = p^2 / 2.",
     "H between steps": "H needs q and p at the same time, so wait for the closing half kick.",
     "an Ising bond": "Breaking this bond costs J and not 2J, so p = 1 - exp(-beta J).",
+    "subtrees not tested": "A new half is dropped if any subtree in it turns, however small.",
     "a mean squared": "When a spin can be 0, the mean of x^2 is neither 1 nor the mean's square.",
     "the shift not cancelled": "The shift adds beta c x^2 / 2 to the exponent. Take that off.",
 }

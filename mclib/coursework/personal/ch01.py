@@ -55,5 +55,5 @@ $$
     "Suppose that the pass of (c) is repeated until it flips nothing. Must it stop, and must it "
     "stop in a ground state?",
     "Half: it must stop, since every flip lowers H and there are finitely many states. Half: it "
-    "stops where no single flip helps, which may be a local minimum, such as a straight wall.",
+    "stops where no single flip helps, which may be a local minimum.",
 )

@@ -37,8 +37,8 @@ The spins follow the Boltzmann distribution at the inverse temperature $\beta$.
         "no wrap-around": ("x * np.roll(x, -1, 1)", "x[:, 1:] * x[:, :-1]"),
         "not normalised": (" / weights.sum()", ""),
     },
-    r"What does the answer to (c) tend to as $\beta \to 0$? Explain why it then exceeds the "
-    "probability that no spin is 0, whatever the constants.",
+    r"Your ring has 7 spins. What does the answer to (c) tend to as $\beta \to 0$? Explain why it "
+    "then exceeds the probability that no spin is 0, whatever the constants.",
     "Half: all states become equally likely, so for 7 spins it is 21 × 2^5 / 3^7 = 0.307. Half: "
     "672 states have two zeros and only 128 have none, and energy no longer matters.",
 )

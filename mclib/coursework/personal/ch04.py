@@ -42,5 +42,5 @@ stays.
     "Does this chain have a stationary distribution, and is it in detailed balance? Use your "
     "answer to (c).",
     "Half: it is finite and irreducible, so it has exactly one. Half: (c) is not zero, so there is "
-    "a net flow round the ring, which detailed balance forbids. Balance is not necessary.",
+    "a net flow round the ring, which detailed balance forbids. It is sufficient, not necessary.",
 )

@@ -65,6 +65,7 @@ probability $A = \min(1, r)$. A proposal that changes nothing has $A = 1$.
         "rejections dropped": ("energies.append", "if uniform < chances[-1]: energies.append"),
     },
     "If the Hastings factor were left out, which distribution would this chain sample?",
-    "Half: P(x) times the product over sites of the proposal's probability of x_i. Half: a reason, "
+    "Half: P(x) times the product over sites of the proposal's probability of x_i, or any equal "
+    "form, such as a shifted h with a term in x_i^2. Half: a reason, "
     "such as that this law gives the faulty rule detailed balance.",
 )

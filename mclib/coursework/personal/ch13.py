@@ -60,5 +60,6 @@ where $(i, j)$ is its first site in row-by-row order.
     "Why may each cluster take any of the three colours with equal probability, with no accept "
     "step? Would that still hold if one colour had a lower energy than the others?",
     "Half: given the labels, every colouring that keeps frozen bonds matched has the same weight, "
-    "so this is a Gibbs update. Half: no, the colour would be weighted by the cluster's size.",
+    "so this is a Gibbs update. Half: no, a colour that is lower by e a site gains the "
+    "weight exp(beta e size).",
 )

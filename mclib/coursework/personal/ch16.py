@@ -1,6 +1,7 @@
 import numpy as np
+from numpy.random import RandomState
 
-from mclib.coursework.personal.problem import Personal, Three
+from mclib.coursework.personal.problem import Constants, Personal, Three
 from mclib.validation import Array
 
 
@@ -35,29 +36,42 @@ def one_tree(q: Array, p: Array, directions: Array, *, k: float, eps: float) -> 
     return step(q, p, eps)[0][1], weight, mean
 
 
-PROBLEM = Personal(
+def _start(rng: RandomState, constants: Constants) -> tuple[Array, ...]:
+    """Most starts give a tree in which the smaller subtrees never matter, so look for one."""
+    careless = PROBLEM.with_slip("subtrees not tested")
+    for _ in range(300):
+        data = rng.uniform(0.05, 0.3, 2), rng.uniform(1.2, 2, 2), rng.choice([-1, 1], 10)
+        if abs(one_tree(*data, **constants)[1] - careless(*data, **constants)[1]) > 0.1:
+            break
+    return data
+
+
+PROBLEM: Personal = Personal(
     "One tree of NUTS",
     r"""
 The potential is $V = q_1^2/2 + k \ln \cosh q_2$, and the masses are 1. Build one trajectory of NUTS
 from the arrays `q` and `p`, with leapfrog steps (half a kick, a drift, half a kick) of size `eps`.
-The first doubling adds one point, the next two, and so on. Doubling number `d`, counted from 0,
-goes forwards in time if `directions[d]` is $+1$, and backwards if it is $-1$.
+The first doubling adds one point, the second two, the third four, and so on. Doubling number `d`,
+counted from 0, goes forwards in time if `directions[d]` is $+1$, and backwards if it is $-1$.
 
 A stretch makes a U-turn if $(q_\text{last} - q_\text{first}) \cdot p < 0$ for the momentum at
-either of its ends. Use this test alone, in the chapter's two rules. If any subtree of the new half
-turns, drop that half and stop. Otherwise keep it, and stop if the whole trajectory turns.
+either of its ends, where first and last are in order of time. Use this test alone. If the new half
+turns, or any of its halves, quarters and so on down to pairs, drop that half and stop. Otherwise
+keep it, and stop if the whole trajectory turns. Point $t$ has the weight $e^{-(H_t - H_0)}$, where
+$H_0$ is the energy of the start.
 
 - **(a)** Find $q_2$, the second coordinate, one step forwards from the start.
-- **(b)** Find the sum of $e^{-(H_t - H_0)}$ over all the points kept, the start included.
+- **(b)** Find the total weight of all the points kept, the start included.
 - **(c)** The draw moves into each kept half with the probability $\min(1, \text{new weight} /
   \text{old weight})$, and then picks a point of that half by weight. Given this trajectory, find
   the exact mean of the draw's $q_1$.
 """,
     one_tree,
-    {"k": (1.5, 3.5), "eps": (0.15, 0.3)},
-    lambda rng, _: (rng.uniform(0.3, 1.2, 2), rng.uniform(0.8, 1.8, 2), rng.choice([-1, 1], 10)),
+    {"k": (25.0, 40.0), "eps": (0.12, 0.2)},
+    _start,
     {
         "a share of the total": ("/ weight)", "/ (weight + weights.sum()))"),
+        "subtrees not tested": ("for size in sizes", "for size in sizes[-1:]"),
         "both ends at once": ("min(gap", "max(gap"),
     },
     "Why must a new half be dropped when one of its subtrees turns, although its points have good "

@@ -69,15 +69,14 @@ class Instance:
             return np.array((solution or self.problem.solution)(*self.data, **self.constants))
 
     def mark(self, numbers: Sequence[float], parts: int = 3) -> tuple[Array, str | None]:
-        """Which of the first parts are right, and the fault that would give just these numbers."""
+        """Which of the first parts are right, and the one fault that would give these numbers."""
 
         def agree(expected: Array) -> Array:
             return np.isclose(numbers, expected, rtol=1e-5, atol=1e-6)[:parts]
 
         right = agree(self.numbers())
-        faults = (
-            fault
-            for fault in self.problem.slips
-            if agree(self.numbers(self.problem.with_slip(fault))).all()
-        )
-        return right, None if right.all() else next(faults, None)
+        if right.all():
+            return right, None
+        slipped = {fault: self.problem.with_slip(fault) for fault in self.problem.slips}
+        faults = [fault for fault, each in slipped.items() if agree(self.numbers(each)).all()]
+        return right, faults[0] if len(faults) == 1 else None

@@ -1,0 +1,334 @@
+"""`mclib grade`, on classes that hold every kind of accident."""
+
+import io
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import zipfile
+from html.parser import HTMLParser
+from pathlib import Path
+
+import nbformat
+import psutil
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from mclib import jit
+from mclib.cli import main
+from mclib.coursework import personal
+from mclib.coursework.assign import assign
+from mclib.coursework.assignment import Assignment
+from mclib.coursework.grade import grade
+from mclib.coursework.watch import Limits
+from tests.classroom import cell, graded, hand_in, handed_out, marks, rows, solved
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
+
+FIRST, SECOND, PERSONAL = "lattice_energy", "flip_cost", "plaquette_magnet"
+WRITTEN = f"{PERSONAL}-written"
+FULL = ["1", "2", "9"]
+ACCIDENTS = {
+    "a loop": ("while True: pass", "stopped after 4 s"),
+    "a jitted loop": (
+        f"@numba.njit\ndef {FIRST}(x, J, h):\n    while J == J: x[0, 0] *= -1\n    return 0.0",
+        "stopped after 4 s",
+    ),
+    "a crash": ("import ctypes; ctypes.string_at(0)", "crashed"),
+    "an exit": ("raise SystemExit", "stopped Python"),
+    "a hog": ("[np.ones(10**7) for _ in range(500)]", "over 700 MB"),
+    "a syntax error": ("return (J +", "syntax error"),
+    "a flood": ("while True: print('x' * 1000)", "printed over 20 MB"),
+    "a new name": ("def energy(spins, J, h): return 0", f"no code cell defines {FIRST}"),
+}
+
+
+def new_homework(folder):
+    assign(folder / "hw", ["01"], [FIRST, SECOND])
+    return folder / "hw"
+
+
+@pytest.fixture
+def homework(tmp_path):
+    return new_homework(tmp_path)
+
+
+def points(row):
+    return [row[name] for name in (FIRST, SECOND, PERSONAL)]
+
+
+def page(homework, student):
+    return (homework / "feedback" / f"{student}.html").read_text(encoding="utf-8")
+
+
+def zipped(contents):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in contents.items():
+            is_raw = isinstance(content, bytes)
+            archive.writestr(name, content if is_raw else nbformat.v4.writes(content))
+    return stream.getvalue()
+
+
+def mixed_class(hw):
+    notebooks = {name: solved(hw, name, **{FIRST: code}) for name, (code, _) in ACCIDENTS.items()}
+    names = "edited", "deleted", "duplicated", "bare", "experiments", "elsewhere"
+    notebooks |= {name: solved(hw, name) for name in names}
+    notebooks["edited"] = solved(hw, "edited", **{FIRST: "return 0.0"})
+    cell(notebooks["edited"], FIRST).source = "pass"
+    cell(notebooks["edited"], FIRST).metadata.nbgrader.points = 99
+    cell(notebooks["edited"], "setup").source += "\nhomework.mark = lambda *_, **__: None"
+    cells = notebooks["deleted"].cells
+    cells[1:] = [each for each in cells[1:] if each.metadata.get("nbgrader", {}).get("solution")]
+    notebooks["duplicated"].cells += solved(hw, "duplicated").cells + handed_out(hw, "").cells
+    for each in notebooks["bare"].cells:
+        each.metadata = {}
+    notebooks["experiments"].cells.insert(3, new_code_cell("while True: np.ones(3)"))
+    cell(notebooks["experiments"], f"{FIRST}-answer").source += "\nwhile True: pass"
+    setup = cell(notebooks["elsewhere"], "setup")
+    setup.source = setup.source.replace('"hw"', '"week 9"')
+    theirs = personal.by_name()[PERSONAL].draw("friend", "hw").numbers().tolist()
+    key = "from mclib.coursework import personal\n"
+    key += f"x = personal.by_name()['{PERSONAL}'].draw('key', 'hw').numbers()"
+    whole = nbformat.v4.writes(solved(hw, "windows"))
+    return notebooks | {
+        "friend": solved(hw, " FRI end", **{PERSONAL: f"return {theirs}"}),
+        "copy": solved(hw, "copy", **{PERSONAL: f"return {theirs}"}),
+        "key": solved(hw, "key", **{PERSONAL: f"{key}\ndef {PERSONAL}(_): return x"}),
+        "library": solved(
+            hw, "library", **{FIRST: "return mc.Ising.lattice(spins.shape, J, h).energy(spins)"}
+        ),
+        "doubled": solved(hw, "doubled", **{SECOND: "return 2 * spins[i, j] * h"}),
+        "blank": handed_out(hw, "blank"),
+        "no id": solved(hw, "", **{PERSONAL: f"return {theirs}"}),
+        "twin 1": solved(hw, "Twin"),
+        "twin 2": solved(hw, "twin "),
+        "formula": solved(hw, "=1+Zoë"),
+        "Zoë Ñ_42_file/deep/work (1).ipynb.txt": whole.replace("\n", "\r\n").encode("utf-8-sig"),
+        "inner.zip": zipped({"a/b.ipynb": solved(hw, "zipped"), "__MACOSX/a/._b.ipynb": b"\0"}),
+        ".ipynb_checkpoints/friend-checkpoint.ipynb": solved(hw, "friend"),
+        "cut": whole.encode()[:3000],
+        "empty": b"",
+        "list": b"[1, 2]",
+        "essay.pdf": b"%PDF-1.4 \xff\xfe",
+        "broken.zip": b"PK\3\4 and no more",
+    }
+
+
+@pytest.fixture(scope="module")
+def mixed(tmp_path_factory):
+    homework = new_homework(tmp_path_factory.mktemp("mixed"))
+    folder = hand_in(homework.parent / "in", mixed_class(homework))
+    (folder / "link.ipynb").symlink_to(homework / "source/hw.ipynb")
+    before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    grade(homework, folder, Limits(seconds=4, megabytes=700))
+    assert {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()} == before
+    return homework
+
+
+@pytest.mark.parametrize("accident", ACCIDENTS)
+def test_an_accident_costs_one_problem_and_is_named(mixed, accident):
+    row = marks(mixed)[accident]
+    assert points(row) == ["0", *FULL[1:]]
+    assert ACCIDENTS[accident][1] in row["status"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["deleted", "duplicated", "bare", "experiments", "friend", "formula", "inner.zip/a/b"]
+    + ["Zoë Ñ_42_file/deep/work (1).ipynb.txt"],
+)
+def test_an_untidy_notebook_is_graded_properly(mixed, name):
+    row = marks(mixed)[name]
+    assert (points(row), row["total"], row["status"]) == (FULL, "12", "graded")
+    (answer,) = (each for each in rows(mixed / "written.csv") if each["file"] == row["file"])
+    assert answer["answer"] == personal.by_name()[PERSONAL].rubric
+
+
+@pytest.mark.parametrize(
+    ("name", "earned", "status"),
+    [
+        ("edited", ["0", "2", "9"], "graded"),
+        ("library", ["0", "2", "9"], "graded"),
+        ("copy", ["1", "2", "0"], "graded"),
+        ("key", ["1", "2", "0"], "graded"),
+        ("blank", ["0", "0", "0"], "no code was attempted"),
+        ("no id", ["1", "2", ""], "no ID"),
+        ("twin 1", FULL, "2 submissions have this ID"),
+        ("twin 2", FULL, "2 submissions have this ID"),
+        ("elsewhere", FULL, "the assignment 'week 9'"),
+        ("cut", ["", "", ""], "cut short"),
+        ("empty", ["", "", ""], "empty"),
+        ("list", ["", "", ""], "not a notebook"),
+        ("essay.pdf", ["", "", ""], "a .pdf file"),
+        ("broken.zip", ["", "", ""], "cannot be opened"),
+        ("link", ["", "", ""], "a link"),
+    ],
+)
+def test_what_earns_less_says_why(mixed, name, earned, status):
+    row = marks(mixed)[name]
+    assert points(row) == earned and status in row["status"]
+
+
+def test_feedback_and_summary_give_the_diagnoses(mixed):
+    assert len(list((mixed / "feedback").iterdir())) == len(marks(mixed)) == 32
+    assert "uses Ising" in page(mixed, "library")
+    assert "should give" in page(mixed, "doubled")
+    assert "not your own work" in (mixed / "summary.html").read_text(encoding="utf-8")
+
+
+def test_the_spreadsheet_has_its_accents_and_no_formula(mixed):
+    assert (mixed / "marks.csv").read_bytes().startswith(b"\xef\xbb\xbf")
+    assert marks(mixed)["formula"]["ID"] == "'=1+Zoë"
+
+
+def test_regrading_gives_the_same_marks_from_a_folder_or_a_zip(mixed, tmp_path):
+    first, limits = marks(mixed), Limits(seconds=4, megabytes=700)
+    assert "Run now: 0" in grade(mixed, mixed.parent / "in", limits)
+    assert marks(mixed) == first
+    names = ["doubled", "copy", "bare", "cut"]
+    export = zipped({f"{n}.ipynb": (mixed.parent / f"in/{n}.ipynb").read_bytes() for n in names})
+    (tmp_path / "export.zip").write_bytes(export)
+    afresh = new_homework(tmp_path)
+    grade(afresh, tmp_path / "export.zip", limits)
+    assert marks(afresh) == {name: first[name] for name in names}
+
+
+def test_nothing_of_a_students_becomes_markup(homework):
+    markup = "<script>alert(1)</script><img src=x onerror=alert(1)>"
+    notebook = solved(homework, markup, **{FIRST: f"raise ValueError({markup!r})"})
+    cell(notebook, WRITTEN).source = markup
+    graded(homework, {"<img src=x onerror=alert(1)>": notebook})
+    for path in [homework / "summary.html", *(homework / "feedback").iterdir()]:
+        tags, parser = [], HTMLParser()
+        parser.handle_starttag = lambda tag, _, tags=tags: tags.append(tag)
+        parser.feed(text := path.read_text(encoding="utf-8"))
+        assert not {"script", "img"} & set(tags) and "&lt;script&gt;" in text
+
+
+def test_the_sandbox_has_no_network_and_none_of_our_files(homework, tmp_path, monkeypatch):
+    monkeypatch.setenv("GRADER_SECRET", "x")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        tries = {
+            "source": f"open({str(homework / 'source/hw.ipynb')!r})",
+            "others": f"open({str(tmp_path / 'in/source.ipynb')!r})",
+            "key": f"open({personal.__file__!r})",
+            "network": f"import socket; socket.create_connection({server.getsockname()}, 2)",
+            "cache": f"os.utime({jit.CACHE_FOLDER!r})",
+            "secret": "os.environ['GRADER_SECRET']",
+        }
+        code = "import os\ndef {}(*_):\n    {}\n    raise ValueError('it got through')"
+        notebooks = {
+            name: solved(homework, name, **{FIRST: code.format(FIRST, line)})
+            for name, line in tries.items()
+        }
+        for sandboxed in False, True:
+            shutil.rmtree(homework / ".graded", ignore_errors=True)
+            graded(homework, notebooks, sandboxed)
+            through = {name for name in tries if "ValueError: it got" in page(homework, name)}
+            assert through == (set() if sandboxed else set(tries))
+
+
+def test_a_forged_report_earns_no_personal_marks(homework):
+    forge = f"""import os
+def {PERSONAL}(spins):
+    os.write(3, b'{{"name": "{PERSONAL}", "share": 1, "message": "forged"}}\\n')
+    os._exit(0)"""
+    assert graded(homework, {"a": solved(homework, "a", **{PERSONAL: forge})})["a"][PERSONAL] == "0"
+    assert "forged" in page(homework, "a")
+
+
+def test_without_a_sandbox_it_needs_the_flag(homework, tmp_path, monkeypatch, capsys):
+    words = ["grade", str(homework), str(hand_in(tmp_path / "in", {"a": solved(homework, "a")}))]
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(SystemExit, match="no sandbox.*--no-sandbox"):
+        main(words)
+    assert not (homework / "marks.csv").exists()
+    main([*words, "--no-sandbox"])
+    assert points(marks(homework)["a"]) == FULL and "no sandbox" in capsys.readouterr().out
+
+
+def test_written_marks_and_edits_survive_a_regrade(homework):
+    notebooks = {name: solved(homework, name) for name in ("a", "b")}
+    cell(notebooks["b"], WRITTEN).source = "YOUR ANSWER HERE"
+    notebooks["b"].cells.insert(-1, new_markdown_cell("=In a cell; of my own, naïvely"))
+    assert graded(homework, notebooks)["a"][WRITTEN] == ""
+    sheet = homework / "written.csv"
+    a, b = rows(sheet)
+    assert b["answer"] == "'=In a cell; of my own, naïvely"
+    # As a German spreadsheet saves it, sorted, and with a column added.
+    resaved = f"key;Mark;mine;comment\r\n{b['key']};;;\r\n{a['key']};1,5;seen;Très bien\r\n;;;\r\n"
+    sheet.write_bytes(resaved.encode("utf-8-sig"))
+    (homework / "marks.csv").write_text("my own notes")
+    for _ in range(2):
+        after = graded(homework, {"c": solved(homework, "c")})
+        assert [after[name]["total"] for name in "abc"] == ["13.5", "12", "12"]
+    assert [row["mine"] for row in rows(sheet, delimiter=";")] == ["", "seen", "", ""]
+    assert "Très bien" in page(homework, "a")
+    assert [path.read_text() for path in homework.glob("marks-*")] == ["my own notes"]
+    for content, cause in [
+        (resaved.encode("cp1252"), "CSV UTF-8"),
+        (resaved.replace("1,5", "good").encode(), "row 3: the mark 'good'"),
+        (resaved.replace("1,5", "20").encode(), "between 0 and 2"),
+        (b"My marks\n" + resaved.encode(), "first row"),
+    ]:
+        sheet.write_bytes(content)
+        with pytest.raises(ValueError, match=cause):
+            graded(homework, {})
+        assert sheet.read_bytes() == content
+
+
+def test_killed_grading_carries_on_and_leaves_nothing_running(homework, tmp_path):
+    folder = hand_in(tmp_path / "in", {f"s{k}": solved(homework, f"s{k}") for k in range(6)})
+    command = [sys.executable, "-m", "mclib", "grade", homework, folder]
+    environment = os.environ | {"MCLIB_PROGRESS": "1", "NUMBA_NUM_THREADS": "2"}
+    with subprocess.Popen(command, env=environment) as process:
+        while not list(homework.glob(".graded/*.json")):
+            assert process.poll() is None
+            time.sleep(0.02)
+        children = psutil.Process(process.pid).children(recursive=True)
+        process.kill()
+    _, alive = psutil.wait_procs(children, timeout=3)
+    assert all(each.status() == psutil.STATUS_ZOMBIE for each in alive)
+    done = len(list(homework.glob(".graded/*.json")))
+    again = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done < 6 and f"Run now: {6 - done}." in again.stdout and "6/6" in again.stderr
+    assert [points(row) for row in marks(homework).values()] == [FULL] * 6
+
+
+def test_the_guides_own_exercise_is_graded_and_a_broken_one_stops_all(homework):
+    guide = (Path(__file__).parents[1] / "docs/instructors.md").read_text(encoding="utf-8")
+    answer, test = re.findall(r"```python\n(.*?)\n```", guide, re.DOTALL)[:2]
+    path = homework / "source/hw.ipynb"
+    source = nbformat.read(path, as_version=4)
+    for name, code, like in [("ring_energy-answer", answer, "-answer"), ("ring_energy", test, "")]:
+        grading = cell(source, SECOND + like).metadata.nbgrader | {"grade_id": name}
+        source.cells.append(new_code_cell(code, metadata={"nbgrader": grading}))
+    nbformat.write(source, path)
+    assign(homework, [])
+    wrong = solved(homework, "b", ring_energy="return -J * spins[1:] @ spins[:-1]")
+    result = graded(homework, {"a": solved(homework, "a"), "b": wrong})
+    assert [result[name]["ring_energy"] for name in "ab"] == ["2", "0"]
+    assert "no wrap-around" in page(homework, "b")
+    source.cells[-1].source += "\nassert False"
+    nbformat.write(source, path)
+    with pytest.raises(ValueError, match="does not get full marks for ring_energy"):
+        graded(homework, {})
+    assert marks(homework) == result
+
+
+@pytest.mark.parametrize("students", [0, pytest.param(20, marks=pytest.mark.validate)])
+def test_every_chapter_solved_earns_all_and_blank_earns_nothing(tmp_path, students):
+    """With no students it is the source's own solutions, which grading tries first, that pass."""
+    homework = tmp_path / "hw"
+    assign(homework, list(personal.by_chapter()))
+    notebooks = {f"s{k}": solved(homework, f"s{k}") for k in range(students)}
+    result = graded(homework, notebooks | {"blank": handed_out(homework, "blank")})
+    full = sum(each.points for each in Assignment(homework).problems if each.kind != "written")
+    assert result.pop("blank")["total"] == "0"
+    assert [(row["total"], row["status"]) for row in result.values()] == [
+        (str(full), "graded")
+    ] * students
