@@ -11,7 +11,7 @@ from numba.core.errors import NumbaError
 from numpy.typing import ArrayLike
 
 from mclib import validation
-from mclib.continuous.parameters import Layout, Parameter, bounded, inside, pull_back
+from mclib.continuous.parameters import Layout, Parameter
 from mclib.jit import compile_function, kernel
 from mclib.mechanics.splitting import POTENTIAL, Particle
 from mclib.validation import Array
@@ -64,7 +64,9 @@ class Target:
     @cached_property
     def unbounded(self) -> "Target":
         """The same distribution in the coordinates that samplers move in, which have no bounds."""
-        return _Unbounded(self) if self.layout.bounded else self
+        from mclib.continuous.unbounded import Unbounded
+
+        return Unbounded(self) if self.layout.bounded else self
 
     def named(self, q: Array) -> dict[str, Array]:
         """The quantities that a run reports, from draws shaped (..., dim)."""
@@ -188,34 +190,6 @@ class BuiltInTarget(Target):
     @cached_property
     def potential(self) -> tuple[Any, Array]:
         return self._function, self._data
-
-
-class _Unbounded(Target):
-    def __init__(self, target: Target) -> None:
-        super().__init__(self._pulled_back, target.dim)
-        self._target, self.compiled = target, target.compiled
-        self.gradient_checks_due = target.gradient_checks_due
-
-    def _pulled_back(self, q: Array) -> tuple[float, Array]:
-        bounds = self._target.layout.bounds
-        if not inside(x := bounded(q, bounds), bounds):
-            return -np.inf, q
-        value, gradient = self._target(x)
-        V = pull_back(-value, gradient := -gradient, q, x, bounds)
-        return -V, -gradient
-
-    @cached_property
-    def potential(self) -> tuple[Any, Array]:
-        (in_x, data), size = self._target.potential, 2 * self.dim
-
-        def potential(q: Array, gradient: Array, data: Array) -> float:
-            bounds = data[:size].reshape(len(q), 2)
-            x = bounded(q, bounds)
-            if not inside(x, bounds):
-                return np.inf
-            return pull_back(in_x(x, gradient, data[size:]), gradient, q, x, bounds)
-
-        return compile_function(potential), np.append(self._target.layout.bounds, data)
 
 
 @kernel
