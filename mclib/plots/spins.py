@@ -6,7 +6,7 @@ from itertools import cycle
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import LinearSegmentedColormap, ListedColormap
+from matplotlib.colors import Colormap, LinearSegmentedColormap, ListedColormap
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
@@ -19,19 +19,20 @@ from mclib.validation import Array
 SPIN_COLOURS = ListedColormap([DOWN, UP])
 
 
-def lattice(ax: Axes, spins: ArrayLike, title: str = "") -> None:
-    """One square for each spin."""
-    ax.imshow(np.atleast_2d(spins), cmap=SPIN_COLOURS, vmin=-1, vmax=1, interpolation="nearest")
+def _squares(ax: Axes, values: ArrayLike, colours: Colormap, title: str) -> None:
+    ax.imshow(np.atleast_2d(values), cmap=colours, vmin=-1, vmax=1, interpolation="nearest")
     ax.set_title(title)
     ax.set_axis_off()
+
+
+def lattice(ax: Axes, spins: ArrayLike, title: str = "") -> None:
+    """One square for each spin."""
+    _squares(ax, spins, SPIN_COLOURS, title)
 
 
 def shades(ax: Axes, means: ArrayLike, title: str = "") -> None:
     """The same for values between -1 and 1, such as mean spins."""
-    colours = LinearSegmentedColormap.from_list("spins", [DOWN, UP])
-    ax.imshow(np.atleast_2d(means), cmap=colours, vmin=-1, vmax=1, interpolation="nearest")
-    ax.set_title(title)
-    ax.set_axis_off()
+    _squares(ax, means, LinearSegmentedColormap.from_list("spins", [DOWN, UP]), title)
 
 
 def tiled(rows: Array, columns: int) -> Array:

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 # Okabe and Ito's palette, whose colours stay distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED, PURPLE = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7"
-GREY, LIGHT_GREY = "#808080", "#D0D0D0"
+GREY = "#808080"
 UP, DOWN = "#F5C04A", "#17507E"
 EXACT: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1.2}
 

@@ -1,11 +1,7 @@
 """Ready-made targets. Each kernel returns V = -ln pi, up to a constant, and fills in dV/dq."""
 
 from mclib.continuous.targets.posteriors import EightSchools as eight_schools
-from mclib.continuous.targets.posteriors import (
-    logistic_regression,
-    negative_binomial,
-    negative_binomial_potential,
-)
+from mclib.continuous.targets.posteriors import logistic_regression, negative_binomial
 from mclib.continuous.targets.shapes import banana, funnel, gaussian, mixture, ring, two_modes
 from mclib.continuous.targets.spins import ContinuousIsing as ising
 
@@ -18,7 +14,6 @@ __all__ = [
     "logistic_regression",
     "mixture",
     "negative_binomial",
-    "negative_binomial_potential",
     "ring",
     "two_modes",
 ]

@@ -17,7 +17,7 @@ EFFECTS, ERRORS = (28, 8, -3, 7, -1, 1, 18, 12), (15, 10, 16, 11, 9, 11, 10, 18)
 
 
 @kernel
-def negative_binomial_potential(q: Array, gradient: Array, data: Array) -> float:
+def _negative_binomial(q: Array, gradient: Array, data: Array) -> float:
     """Minus the log posterior of q = (ln mu, ln r), with N(0, prior_sd^2) priors on both."""
     prior_sd, blocks = data[0], data[1:]  # blocks[y] is how many blocks have the count y
     mu, r = math.exp(q[0]), math.exp(q[1])
@@ -40,7 +40,7 @@ def negative_binomial(frequencies: ArrayLike, prior_sd: float = 2.0) -> Target:
     if blocks.ndim != 1 or (blocks < 0).any():
         raise ValueError("frequencies must list how often each count occurs: np.bincount(counts).")
     data = np.append(validation.positive("prior_sd", prior_sd), blocks)
-    return BuiltInTarget(negative_binomial_potential, 2, data)
+    return BuiltInTarget(_negative_binomial, 2, data)
 
 
 @partial(kernel, fastmath=ANY_ORDER)

@@ -16,7 +16,7 @@ MARGIN = 1.1  # the default c, over the least that makes J + cI positive definit
 
 
 @kernel
-def potential(phi: Array, gradient: Array, data: Array) -> float:
+def _ising(phi: Array, gradient: Array, data: Array) -> float:
     """V = phi . A phi / 2 - sum ln 2 cosh(a), with a = A phi + beta h. A is stored row by row."""
     n, V = len(phi), 0.0
     beta_h, first, entries = data[:n], data[n : 2 * n + 1], data[2 * n + 1 :]
@@ -62,7 +62,7 @@ class ContinuousIsing(BuiltInTarget):
         self._beta_h = self.beta * model.h.ravel()
         entries = np.column_stack([self.A.indices, self.A.data]).ravel()
         data = np.concatenate([self._beta_h, 2.0 * self.A.indptr, entries])
-        super().__init__(potential, model.n, data)
+        super().__init__(_ising, model.n, data)
 
     def means(self, phi: ArrayLike) -> Array:
         """Each spin's mean given phi, which is shaped (..., n). The last axes are the model's."""
