@@ -9,10 +9,11 @@ from typing import Any
 
 import numpy as np
 import psutil
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-Seed = int | np.random.Generator | None
+Seed = int | Generator | None
 
 MAX_WORK = 1e13  # elementary updates of about 10 ns each: a day on one core
 
@@ -82,7 +83,7 @@ def choice(name: str, value: Any, options: Collection[str]) -> str:
     return value
 
 
-def generator(rng: Seed) -> np.random.Generator:
+def generator(rng: Seed) -> Generator:
     try:
         return np.random.default_rng(rng)
     except (TypeError, ValueError) as error:

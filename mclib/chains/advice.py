@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from mclib.validation import Array
 
-RHAT_LIMIT = 1.01
+MAX_RHAT = 1.01
 ENOUGH = 100  # effective draws a chain, below which ESS and R-hat are themselves unreliable
 UNRESOLVED = 1e14  # a log density whose last digit is too coarse for an accept test
 
@@ -52,5 +52,5 @@ def advice(
         yield "Where ESS is nan, a chain never moved, so the error is unknown."
     if any(size < ENOUGH * chains for size in sizes):
         yield f"Where ESS is below {ENOUGH * chains:,}, even the errors are rough: run for longer."
-    if any(ratio > RHAT_LIMIT for ratio in ratios):
-        yield f"Where R-hat exceeds {RHAT_LIMIT}, the chains do not yet agree."
+    if any(ratio > MAX_RHAT for ratio in ratios):
+        yield f"Where R-hat exceeds {MAX_RHAT}, the chains do not yet agree."

@@ -4,6 +4,7 @@ A wrong gradient only makes HMC slow, so every doubt is settled in the target's 
 """
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from mclib import validation
@@ -16,7 +17,7 @@ RELATIVE_STEPS = 10.0 ** -np.arange(1, 8)
 ROUNDING = np.finfo(np.float32).eps  # some part of the target may be in single precision, as in JAX
 
 
-def _nearby(target: Target, q: Array, rng: np.random.Generator) -> Array:
+def _nearby(target: Target, q: Array, rng: Generator) -> Array:
     """A point close to q, which itself may be a kink, or a centre where any gradient is 0."""
     nudge = np.where(np.abs(q) < 1e-6, np.copysign(0.3, q), q * rng.uniform(-0.05, 0.05, len(q)))
     candidates = (q + shrink * nudge for shrink in 10 * RELATIVE_STEPS)

@@ -23,7 +23,7 @@ from mclib.jit import ANY_ORDER, aligned_empty, inner_kernel, kernel
 from mclib.mechanics.splitting import Particle, leapfrog, row_times
 from mclib.validation import Array, Seed
 
-DEEPEST = 20
+MAX_DEPTH = 20
 NUMBERS = "acceptance_rate", "step_size", "energy", "lp"
 COUNTS = "tree_depth", "n_steps"
 FLAGS = "accepted", "diverging", "reached_max_treedepth"
@@ -197,8 +197,8 @@ def nuts(
     `mass` are its first guesses, and are kept if `adapt` is None.
     """
     dim, max_depth = point.checked_target(target).dim, validation.count("max_depth", max_depth)
-    if max_depth > DEEPEST:
-        raise ValueError(f"max_depth counts doublings, and may be {DEEPEST}; got {max_depth}.")
+    if max_depth > MAX_DEPTH:
+        raise ValueError(f"max_depth counts doublings, and may be {MAX_DEPTH}; got {max_depth}.")
     schedule = Schedule("draws", draws, warmup, thin, chains)
     plan = Plan(adapt, target_acceptance, step_size, inverse_and_root(mass, dim), schedule.warmup)
 

@@ -61,10 +61,8 @@ def compare(results: Mapping[str, tuple[Any, Any]], wrong: Collection[str] = ())
         if isinstance(given, Estimate):
             truth, shown, heading = given, repr(given), "reference"
         else:
-            truth, shown = (
-                Estimate(validation.number(f"The exact value of {name}", given), 0),
-                result.format_like(given),
-            )
+            truth = Estimate(validation.number(f"The exact value of {name}", given), 0)
+            shown = result.format_like(given)
         distance = (result.value - truth.value) / math.hypot(result.error, truth.error)
         agrees = abs(distance) <= AGREEMENT
         if agrees == (name in wrong):

@@ -19,10 +19,10 @@ from mclib.ising.tuned.coloured import Plan, Workspace, plan_for, sweep, workspa
 from mclib.jit import inner_kernel
 from mclib.validation import Array, Seed
 
-FEWEST_STEPS, TRIAL_CHAINS = 100, 32
-LEAST_SHARE = 0.45  # of the trial chains that the weights must be worth
-LEAST_ESS = 10
-MOST_WORK = 3e10  # about five minutes on one core, for a number of steps that nobody asked for
+MIN_STEPS, TRIAL_CHAINS = 100, 32
+MIN_SHARE = 0.45  # of the trial chains that the weights must be worth
+MIN_ESS = 10
+MAX_WORK = 3e10  # about five minutes on one core, for a number of steps that nobody asked for
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,7 +45,7 @@ class Annealing:
     def log_z(self) -> Estimate:
         """Its error is NaN if a few weights outweigh the rest, since then nobody can know it."""
         w = self._weights
-        error = w.std(ddof=1) / w.mean() / math.sqrt(len(w)) if self.ess >= LEAST_ESS else math.nan
+        error = w.std(ddof=1) / w.mean() / math.sqrt(len(w)) if self.ess >= MIN_ESS else math.nan
         return Estimate(float(self.log_weights.max() + np.log(w.mean())), float(error))
 
     def __repr__(self) -> str:
@@ -110,10 +110,10 @@ def _run(model: Ising, beta: float, steps: int, chains: int, rng: Generator) -> 
 
 def _enough_steps(model: Ising, beta: float, chains: int, rng: Generator) -> int:
     """Cool ever more slowly until the weights of a few trial chains are fairly even."""
-    steps = FEWEST_STEPS
-    while steps * chains * sweep_work(model) < MOST_WORK:
+    steps = MIN_STEPS
+    while steps * chains * sweep_work(model) < MAX_WORK:
         trial = _run(model, beta, steps, TRIAL_CHAINS, rng)
-        if trial.ess >= LEAST_SHARE * TRIAL_CHAINS:
+        if trial.ess >= MIN_SHARE * TRIAL_CHAINS:
             return steps
         # The variance of the log weights falls as 1 / steps, and should end below 1.
         steps = round(steps * np.clip(1.5 * trial.log_weights.var(), 1.5, 30))
@@ -132,7 +132,7 @@ def annealed_importance_sampling(
     bar can allow for states that no chain finds, as beyond a first-order transition.
     """
     model, beta, generator = checked_model(model), validation.beta(beta), validation.generator(rng)
-    chains = validation.count("chains", chains, LEAST_ESS)
+    chains = validation.count("chains", chains, MIN_ESS)
     if steps is None:
         steps = _enough_steps(model, beta, chains, generator)
     return _run(model, beta, steps, chains, generator)

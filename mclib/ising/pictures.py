@@ -48,9 +48,8 @@ def _dividing_shade(ink: Array) -> float:
 
 def _darkness(image: Image.Image) -> Array:
     upright: Any = ImageOps.exif_transpose(image)
-    if not upright.has_transparency_data or upright.mode.startswith(
-        "I"
-    ):  # 16 bits would be clipped
+    deep = upright.mode.startswith("I")  # 16 bits, which RGBA would clip
+    if deep or not upright.has_transparency_data:
         return 127.5 - np.asarray(upright.convert("F"), float)
     grey, opacity = np.moveaxis(np.asarray(upright.convert("RGBA").convert("LA"), float), 2, 0)
     on_white = (255 - grey) * opacity / 255

@@ -88,7 +88,7 @@ def metropolis(
     keep_spins: bool = False,
     rng: Seed = None,
 ) -> Run:
-    """Sample by Metropolis flips, recording the energy and magnetization every `thin` sweeps."""
+    """Sample by Metropolis flips, recording the energy and magnetisation every `thin` sweeps."""
     schedule = Schedule("sweeps", sweeps, warmup, thin, chains)
     engine = _engine(model, beta, "metropolis", order)
     return sample("Metropolis", model, engine, schedule, start, keep_spins, rng)

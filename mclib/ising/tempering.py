@@ -20,7 +20,7 @@ from mclib.ising.tuned.brackets import Rule, bracketed
 from mclib.jit import inner_kernel, kernel
 from mclib.validation import Array, Seed
 
-MOST_RUNGS = 1000
+MAX_RUNGS = 1000
 
 
 @inner_kernel
@@ -87,7 +87,7 @@ def ladder_to(model: Ising, beta: float) -> Array:
     if beta <= hot:
         return np.array([beta])
     gaps = math.ceil((math.log(beta) - math.log(hot)) * math.sqrt(model.n / 2))
-    return np.geomspace(hot, beta, min(gaps + 1, MOST_RUNGS))
+    return np.geomspace(hot, beta, min(gaps + 1, MAX_RUNGS))
 
 
 def parallel_tempering(

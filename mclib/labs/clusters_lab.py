@@ -12,7 +12,7 @@ from mclib.labs.lab import Lab
 from mclib.labs.live_lattice import HISTORY, LiveLattice
 from mclib.plots import BLUE, ORANGE
 
-SIDE, MOST_MOVES = 120, 64
+SIDE, MAX_MOVES = 120, 64
 YOURS = "your wolff_step"
 OPTIONS: dict[str, dict[str, Any]] = {"Wolff": {"clusters": 1}, "Swendsen-Wang": {}}
 
@@ -31,7 +31,7 @@ class ClustersLab(Lab):
             sampler=controls.choice("cluster move", [YOURS] * bool(self.yours) + list(OPTIONS)),
         )
         for _ in range(0 if self.yours else 2):
-            self.step(MOST_MOVES)
+            self.step(MAX_MOVES)
 
     def restart(self) -> None:
         start = mc.swendsen_wang(self.model, beta=1 / self["T"], sweeps=1, chains=1, rng=self.rng)
@@ -40,7 +40,7 @@ class ClustersLab(Lab):
 
     def advance(self, ticks: int) -> None:
         beta, name = 1 / self["T"], self["sampler"]
-        moves = 1 if name == YOURS else min(ticks, MOST_MOVES)
+        moves = 1 if name == YOURS else min(ticks, MAX_MOVES)
         self.local.run("Metropolis", self.model, beta, moves, order="checkerboard")
         if moves > 1:
             self.cluster.run(name, self.model, beta, moves - 1, **OPTIONS[name])

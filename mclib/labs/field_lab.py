@@ -11,7 +11,7 @@ from mclib.labs import controls
 from mclib.labs.canvas import Canvas
 from mclib.labs.lab import Lab
 
-SIDE, STEPS, MOST_MOVES = 40, 15, 8
+SIDE, STEPS, MAX_MOVES = 40, 15, 8
 EDGES = np.linspace(-4, 4, 49)
 
 
@@ -26,7 +26,7 @@ class FieldLab(Lab):
             c=controls.slider("shift c (energy)", 4.4, 4.1, 24.0, 0.1),
             step_size=controls.slider("step size ε", 0.12, 0.02, 0.6, 0.01),
         )
-        self.step(MOST_MOVES)
+        self.step(MAX_MOVES)
 
     def restart(self) -> None:
         start = mc.swendsen_wang(self.model, beta=1 / self["T"], sweeps=1, chains=1, rng=self.rng)
@@ -47,7 +47,7 @@ class FieldLab(Lab):
     def advance(self, ticks: int) -> None:
         length: dict[str, Any] = {
             "steps": STEPS,
-            "draws": min(ticks, MOST_MOVES),
+            "draws": min(ticks, MAX_MOVES),
             "warmup": 0,
             "chains": 1,
         }

@@ -14,7 +14,7 @@ from mclib.labs.lab import Lab
 from mclib.plots import BLUE
 from mclib.validation import Array
 
-LARGEST = 5
+MAX_SIDE = 5
 HISTORY = 30
 
 
@@ -29,7 +29,7 @@ class FlipsLab(Lab):
 
     def __init__(self, yours: Callable[..., float] | None = None) -> None:
         self.yours = self.adopt("lattice_energy", yours)
-        self.buttons = {site: controls.button("") for site in np.ndindex(LARGEST, LARGEST)}
+        self.buttons = {site: controls.button("") for site in np.ndindex(MAX_SIDE, MAX_SIDE)}
         for (i, j), button in self.buttons.items():
             button.layout.width, button.tooltip = "36px", f"Flip row {i}, column {j}"
             button.on_click(lambda _, site=(i, j): self._click(site))

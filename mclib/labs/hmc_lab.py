@@ -32,7 +32,7 @@ SCENES = {
     "two modes": Scene(mc.targets.two_modes(), (-3.5, 3.5), (-2.1, 2.1), (-1.5, 0)),
 }
 KICK_TICKS, VERDICT_TICKS = 8, 12  # pauses, so that the eye can follow
-MOST_STEPS, DOTS, BINS = 50, 400, 36
+MAX_STEPS, DOTS, BINS = 50, 400, 36
 
 
 class Tally:
@@ -77,7 +77,7 @@ class HmcLab(Lab):
             ),
             step_size=controls.slider("HMC step size ε (time)", 0.15, 0.01, 1.0, 0.01),
             target=controls.choice("target", SCENES, validation.choice("target", target, SCENES)),
-            steps=controls.slider("leapfrog steps", 16, 1, MOST_STEPS, 1),
+            steps=controls.slider("leapfrog steps", 16, 1, MAX_STEPS, 1),
             scale=controls.slider("walk step size (length)", 0.3, 0.02, 3.0, 0.02),
         )
         self.step(201 * self._length() - 1)
@@ -131,7 +131,7 @@ class HmcLab(Lab):
             plots.contours(ax, scene.target.log_density, scene.xlim, scene.ylim)
         energy.set_yscale("symlog", linthresh=0.1)
         energy.set(
-            xlim=(0, MOST_STEPS), ylim=(-2, 150), xlabel="leapfrog step", ylabel="change in $H$"
+            xlim=(0, MAX_STEPS), ylim=(-2, 150), xlabel="leapfrog step", ylabel="change in $H$"
         )
         energy.set_yticks([-1, 0, 1, 100], ["−1", "0", "1", "100"])
         energy.minorticks_off()

@@ -17,7 +17,7 @@ from mclib.labs.live_lattice import HISTORY, LiveLattice
 from mclib.plots import BLUE, EXACT, ORANGE, RED
 
 SIDES = [16, 32, 64, 128, 256, 512, 1024]
-YOURS, YOUR_LARGEST = "your metropolis_sweep", 64
+YOURS, YOUR_MAX_SIDE = "your metropolis_sweep", 64
 
 
 class LatticeLab(Lab):
@@ -45,7 +45,7 @@ class LatticeLab(Lab):
             side=controls.choice(
                 "size (spins)",
                 [(f"{k} × {k}", k) for k in SIDES],
-                min(side, YOUR_LARGEST) if self.yours else side,
+                min(side, YOUR_MAX_SIDE) if self.yours else side,
             ),
             sampler=controls.choice(
                 "sampler", [YOURS] * bool(self.yours) + ["Metropolis", "Gibbs"]
@@ -65,9 +65,9 @@ class LatticeLab(Lab):
     def changed(self, name: str) -> None:
         if name in ("side", "J", "h"):
             self.model: mc.Ising | None = None  # built once a frame at most, however fast the drag
-        if self["sampler"] == YOURS and self["side"] > YOUR_LARGEST:
-            self.player.status.value = f"Your sweep runs on sides up to {YOUR_LARGEST}."
-            other, value = ("sampler", "Metropolis") if name == "side" else ("side", YOUR_LARGEST)
+        if self["sampler"] == YOURS and self["side"] > YOUR_MAX_SIDE:
+            self.player.status.value = f"Your sweep runs on sides up to {YOUR_MAX_SIDE}."
+            other, value = ("sampler", "Metropolis") if name == "side" else ("side", YOUR_MAX_SIDE)
             self.controls[other].value = value
         self.controls["order"].disabled = self["sampler"] == YOURS
 

@@ -22,7 +22,7 @@ ATTEMPT_WORK = {"checkerboard": 0.15, "random": 4, "sequential": 15, "in Python"
 
 
 class LiveLattice:
-    """Spins, with their latest energy and magnetization per spin."""
+    """Spins, with their latest energy and magnetisation per spin."""
 
     def __init__(self, spins: Array, rng: Generator) -> None:
         self.spins, self.rng, self.sweeps = spins, rng, 0

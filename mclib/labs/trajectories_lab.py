@@ -9,7 +9,7 @@ from mclib.labs.canvas import Canvas
 from mclib.labs.lab import SliderLab
 from mclib.plots import ORANGE
 
-MOST = 200  # trajectories
+MAX_TRAJECTORIES = 200
 
 
 class TrajectoriesLab(SliderLab):
@@ -27,7 +27,7 @@ class TrajectoriesLab(SliderLab):
             raise ValueError(
                 "run needs 3 or more trajectories that did not diverge in its first chain."
             )
-        self.q, self.p, self.H = (x[0, sound][:MOST] for x in run.trajectories.values())
+        self.q, self.p, self.H = (x[0, sound][:MAX_TRAJECTORIES] for x in run.trajectories.values())
         planes = [(f"(q{i + 1}, p{i + 1})", i) for i in range(self.q.shape[-1])]
         super().__init__(
             Canvas(400, solid=(0, 0, 500, 400), energy=(575, 60, 210, 250)),

@@ -44,7 +44,7 @@ def against_exact(ax: Axes, samples: Array, values: Array, probabilities: Array)
 def intervals(ax: Axes, values: ArrayLike, errors: ArrayLike, exact: float) -> float:
     """Bars of two standard errors: blue dots if they cover the exact value, red crosses if not.
 
-    Returns the share that cover it.
+    Return the share that cover it.
     """
     centre, reach = np.asarray(values), 2 * np.asarray(errors)
     run, covers = 1 + np.arange(len(centre)), np.abs(centre - exact) <= reach

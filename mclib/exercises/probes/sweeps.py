@@ -34,7 +34,7 @@ FERROMAGNET = Trial((4, 4), 0.2, 0.25, 0.8, 5000)
 ANTIFERROMAGNET = Trial((4, 6), -0.15, 1.1, 1.3, 5000)
 UP = np.ones((4, 4), int)
 WARMUP = 50
-LEAST_ESS = 200
+MIN_ESS = 200
 
 
 def as_sweep(rule: str) -> Probe:
@@ -155,9 +155,7 @@ def _require_boltzmann(answer: Answer, trial: Trial, rng: Generator) -> str:
     ]:
         found = mc.estimate(draws)
         reports.append(f"{name} is {found} against the exact {found.format_like(exact)}")
-        honest = min(
-            found.error, draws.std() / math.sqrt(LEAST_ESS)
-        )  # a frozen chain gets no excuse
+        honest = min(found.error, draws.std() / math.sqrt(MIN_ESS))  # a frozen chain gets no excuse
         if not abs(found.value - exact) < THRESHOLD * honest:
             raise _diagnosis(answer, trial, f"On {trial}, {reports[-1]}.", states, rng)
     return reports[0]

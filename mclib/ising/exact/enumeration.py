@@ -82,7 +82,7 @@ def density_of_states(model: Ising) -> tuple[Array, Array]:
 
 
 def _energy_blocks(model: Ising) -> Iterator[tuple[int, Array]]:
-    """The energy of every state, in blocks that each share one magnetization.
+    """The energy of every state, in blocks that each share one magnetisation.
 
     Split the spins into a left and a right half. A state's energy is that of its halves plus the
     bonds between them, which is one matrix product for a whole block of states.

@@ -17,7 +17,7 @@ from mclib.ising.scans.point import Method, Settings, measure, work
 from mclib.ising.scans.result import Scan
 from mclib.validation import Array, Seed
 
-FEWEST_SWEEPS = 20
+MIN_SWEEPS = 20
 
 
 def scan(
@@ -46,7 +46,7 @@ def scan(
         raise TypeError("executor must be a concurrent.futures executor, or None for threads.")
     settings = Settings(
         sampler,
-        validation.count("sweeps", sweeps, FEWEST_SWEEPS),
+        validation.count("sweeps", sweeps, MIN_SWEEPS),
         None if warmup is None else validation.count("warmup", warmup, 0),
         validation.count("chains", chains),
     )

@@ -20,7 +20,7 @@ from mclib.validation import Array
 Method = Callable[..., Run]
 
 FIRST_WARMUP = 100
-LARGEST_RHAT, LEAST_ESS = 1.05, 100
+MAX_RHAT, MIN_ESS = 1.05, 100
 STATE_BYTES = 2**24  # kept at once, to find the correlation length
 BINS = 250  # a chain is averaged down to about so many values before the jackknife
 
@@ -65,7 +65,7 @@ def measure(model: Ising, beta: float, settings: Settings, seed: list[int]) -> d
 def _have_converged(model: Ising, H: Array, M: Array) -> bool:
     # A quantity that never changes has a NaN for both, and is not held against the other.
     watched = H, M if model.has_field else np.abs(M)
-    return not any(rhat(x) > LARGEST_RHAT or ess(x) < LEAST_ESS for x in watched)
+    return not any(rhat(x) > MAX_RHAT or ess(x) < MIN_ESS for x in watched)
 
 
 def _warm_up(model: Ising, sample: Method, settings: Settings) -> tuple[Run, int]:
