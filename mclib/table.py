@@ -8,7 +8,13 @@ import numpy as np
 
 
 class Table:
-    """Rows under headings, with a note below. Floats are shown to `digits` significant figures."""
+    """Rows under headings, with a note below. Floats are shown to `digits` significant figures.
+
+    >>> mc.Table(["L", "1/L"], [(3, 1 / 3), (8, 1 / 8)], digits=3)
+    L    1/L
+    3  0.333
+    8  0.125
+    """
 
     def __init__(
         self,

@@ -1,4 +1,9 @@
-"""Boltzmann machines: Ising models at beta = 1, with couplings and fields learnt from data."""
+"""Boltzmann machines: Ising models at beta = 1, with couplings and fields learnt from data.
+
+>>> machine = mc.boltzmann.fit_visible([[0, 0, 0], [1, 1, 1]])
+>>> machine.to_ising()
+<Ising model: 3 spins, 3 coupled pairs>
+"""
 
 from mclib.boltzmann.data import digits
 from mclib.boltzmann.deep import DeepMachine

@@ -30,6 +30,10 @@ def digits() -> tuple[Array, Array]:
     """Handwritten digits as rows of 8 × 8 spins: 1,438 to learn from, and 359 held out.
 
     They are Alpaydin and Kaynak's, as scikit-learn ships them. A pixel half full of ink is +1.
+
+    >>> data, held_out = mc.boltzmann.digits()
+    >>> data.shape, held_out.shape
+    ((1438, 64), (359, 64))
     """
     from sklearn.datasets import load_digits
 

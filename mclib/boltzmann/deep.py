@@ -21,7 +21,11 @@ MAX_TOP = 16  # units that are summed over for each case
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DeepMachine(Machine):
-    """`w` is shaped (visible, middle), and `u` (middle, top)."""
+    """Visible, middle and top units. `w` is shaped (visible, middle), and `u` (middle, top).
+
+    >>> mc.boltzmann.DeepMachine(w=[[1], [1]], u=[[1]], a=[0, 0], c=[0], d=[0])
+    <DeepMachine with 2 + 1 + 1 units>
+    """
 
     w: Array
     u: Array
@@ -40,7 +44,13 @@ class DeepMachine(Machine):
         return cls(*_unfolded(machine.parameters, visible))
 
     def infer(self, data: ArrayLike, sweeps: int = 50) -> tuple[Array, Array]:
-        """<y> and <z> given each case, by mean field."""
+        """<y> and <z> given each case, by mean field.
+
+        >>> machine = mc.boltzmann.DeepMachine(w=[[1], [1]], u=[[0]], a=[0, 0], c=[0], d=[0])
+        >>> middle, top = machine.infer([[1, 1], [1, -1]])
+        >>> middle.round(3).tolist()  # tanh 2 and tanh 0
+        [[0.964], [0.0]]
+        """
         middle, top = self._fields(as_spins(data, len(self.a)), sweeps)
         return np.tanh(middle), np.tanh(top)
 
@@ -52,14 +62,24 @@ class DeepMachine(Machine):
         return middle, top
 
     def lower_bound(self, data: ArrayLike, log_z: float | None = None) -> Array:
-        """Mean field's bound on ln P of each case, for a top layer of any size."""
+        """Mean field's bound on ln P of each case, for a top layer of any size.
+
+        >>> machine = mc.boltzmann.DeepMachine(w=[[1], [1]], u=[[1]], a=[0, 0], c=[0], d=[0])
+        >>> (machine.lower_bound([[1, -1]]) < machine.log_likelihood([[1, -1]])).tolist()
+        [True]
+        """
         v = as_spins(data, len(self.a))
         _, top = self._fields(v, 50)
         log_weight = self.folded().log_weight(np.hstack([v, np.tanh(top)]))
         return log_weight + entropy(top).sum(axis=1) - self._given_or_exact(log_z)
 
     def sample(self, draws: int = 100, sweeps: int = 1000, rng: Seed = None) -> Array:
-        """The visible units at the ends of `draws` chains of block Gibbs."""
+        """The visible units at the ends of `draws` chains of block Gibbs.
+
+        >>> machine = mc.boltzmann.DeepMachine(w=[[9], [-9]], u=[[9]], a=[0, 0], c=[0], d=[0])
+        >>> machine.sample(draws=3, sweeps=10, rng=1).prod(axis=1).tolist()  # always opposed
+        [-1.0, -1.0, -1.0]
+        """
         return self.folded().sample(draws, sweeps, rng)[:, : len(self.a)]
 
     def log_z(self) -> float:

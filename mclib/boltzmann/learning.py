@@ -92,6 +92,11 @@ def fit_restricted(
 
     Each step sees `batch` random cases and makes k sweeps. The rate falls steadily to 0. Persistent
     chains score a little higher if they mix, but on well-separated clusters they fail badly.
+
+    >>> data = [[1, 1, 0, 0], [0, 0, 1, 1]]
+    >>> machine = mc.boltzmann.fit_restricted(data, hidden=2, steps=500, rng=1)
+    >>> bool(np.exp(machine.log_likelihood(data)).sum() > 0.9)  # it began at 2/16
+    True
     """
     v, generator = as_spins(data), validation.generator(rng)
     settings = Settings(steps, rate, batch, k, persistent)
@@ -113,6 +118,9 @@ def fit_deep(
 
     Together, they use mean field for the cases, and k sweeps for the fantasies. Without
     the first stage the top layer stays idle.
+
+    >>> mc.boltzmann.fit_deep([[1, 1, 0, 0], [0, 0, 1, 1]], hidden=(3, 2), steps=100, rng=1)
+    <DeepMachine with 4 + 3 + 2 units>
     """
     v, generator = as_spins(data), validation.generator(rng)
     if np.shape(hidden) != (2,):

@@ -50,7 +50,12 @@ class Machine(ABC):
         return tuple(len(each) for each in self.parameters if each.ndim == 1)
 
     def to_ising(self) -> Ising:
-        """The same law at beta = 1. Sites are numbered layer by layer."""
+        """The same law at beta = 1. Sites are numbered layer by layer.
+
+        >>> machine = mc.boltzmann.RestrictedMachine(w=[[1], [2]], a=[0, 0], c=[0])
+        >>> machine.to_ising().J.toarray().tolist()
+        [[0.0, 0.0, 1.0], [0.0, 0.0, 2.0], [1.0, 2.0, 0.0]]
+        """
         blocks = [[scipy.sparse.csr_array((m, n)) for n in self.layers] for m in self.layers]
         for array, layers in zip(self.parameters, self.SHAPES):
             if array.ndim == 2:
@@ -61,7 +66,12 @@ class Machine(ABC):
 
     @abstractmethod
     def log_z(self) -> float:
-        """The exact ln Z."""
+        """The exact ln Z.
+
+        >>> machine = mc.boltzmann.VisibleMachine(w=[[0, 1], [1, 0]], theta=[0, 0])
+        >>> round(machine.log_z(), 4)  # ln(4 cosh 1)
+        1.8201
+        """
 
     @abstractmethod
     def log_weight(self, v: Array) -> Array:
@@ -76,13 +86,23 @@ class Machine(ABC):
         """Their exact means under the machine."""
 
     def log_likelihood(self, data: ArrayLike, log_z: float | None = None) -> Array:
-        """ln P of each case. If the machine is too large for an exact ln Z, give an estimate."""
+        """ln P of each case. If the machine is too large for an exact ln Z, give an estimate.
+
+        >>> machine = mc.boltzmann.VisibleMachine(w=np.zeros((2, 2)), theta=[0, 0])
+        >>> np.exp(machine.log_likelihood([[1, -1]])).round(6).tolist()  # two fair coins
+        [0.25]
+        """
         return self.log_weight(as_spins(data, self.layers[0])) - self._given_or_exact(log_z)
 
     def gradient(self, data: ArrayLike, fantasies: ArrayLike | None = None) -> Statistics:
         """The slope of the mean log-likelihood in each parameter.
 
         The machine's own means are exact, or come from `fantasies`: draws of its visible units.
+
+        >>> machine = mc.boltzmann.VisibleMachine(w=np.zeros((2, 2)), theta=[0, 0])
+        >>> by_w, by_theta = machine.gradient([[1, 1], [-1, -1]])
+        >>> by_w.round(6).tolist()  # the units agree in the data, so their weight should rise
+        [[0.0, 1.0], [1.0, 0.0]]
         """
         clamped = self.clamped_means(as_spins(data, self.layers[0]))
         if fantasies is None:

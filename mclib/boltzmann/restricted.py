@@ -24,7 +24,11 @@ def draw(means: Array, rng: Generator) -> Array:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class RestrictedMachine(Machine):
-    """`w` is shaped (visible, hidden). No weight joins two units of one layer."""
+    """`w` is shaped (visible, hidden). No weight joins two units of one layer.
+
+    >>> mc.boltzmann.RestrictedMachine(w=np.ones((3, 2)), a=[0, 0, 0], c=[0, 0])
+    <RestrictedMachine with 3 + 2 units>
+    """
 
     w: Array
     a: Array
@@ -45,7 +49,12 @@ class RestrictedMachine(Machine):
         return draw(self.visible_means(y), rng)
 
     def sample(self, draws: int = 100, sweeps: int = 1000, rng: Seed = None) -> Array:
-        """The visible units at the ends of `draws` chains, each from random hidden units."""
+        """The visible units at the ends of `draws` chains, each from random hidden units.
+
+        >>> machine = mc.boltzmann.RestrictedMachine(w=[[9], [9]], a=[0, 0], c=[0])
+        >>> machine.sample(draws=3, sweeps=10, rng=1).prod(axis=1).tolist()  # always alike
+        [1.0, 1.0, 1.0]
+        """
         draws, sweeps = validation.count("draws", draws), validation.count("sweeps", sweeps)
         job, generator = f"draws={draws:,} and sweeps={sweeps:,}", validation.generator(rng)
         validation.require_memory(40 * draws * sum(self.layers), job, "Lower draws.")
@@ -81,7 +90,12 @@ class RestrictedMachine(Machine):
             yield np.hstack([np.broadcast_to(head, (len(tails), n - low)), tails])
 
     def log_z(self) -> float:
-        """The exact ln Z, from every state of the smaller layer."""
+        """The exact ln Z, from every state of the smaller layer.
+
+        >>> machine = mc.boltzmann.RestrictedMachine(w=[[1]], a=[0], c=[0])
+        >>> round(machine.log_z(), 4)  # ln(4 cosh 1)
+        1.8201
+        """
         if len(self.c) < len(self.a):
             return self._swapped().log_z()
         log_weights = np.concatenate([self.log_weight(v) for v in self._every_v()])

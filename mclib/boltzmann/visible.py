@@ -28,7 +28,11 @@ def moments(x: Array, weights: Array) -> Statistics:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class VisibleMachine(Machine):
-    """`w` is symmetric, with a zero diagonal. w[i, j] and w[j, i] are one parameter."""
+    """`w` is symmetric, with a zero diagonal. w[i, j] and w[j, i] are one parameter.
+
+    >>> mc.boltzmann.VisibleMachine(w=[[0, 1], [1, 0]], theta=[0, 0])
+    <VisibleMachine with 2 units>
+    """
 
     w: Array
     theta: Array
@@ -113,7 +117,13 @@ def _by_pseudolikelihood(x: Array, pull: float) -> tuple[Array, Array]:
 
 
 def fit_visible(data: ArrayLike, *, method: str | None = None) -> VisibleMachine:
-    """The machine of greatest likelihood or, above 16 units, of greatest pseudolikelihood."""
+    """The machine of greatest likelihood or, above 16 units, of greatest pseudolikelihood.
+
+    >>> data = [[1, 1], [-1, -1]] * 300 + [[1, -1], [-1, 1]] * 100
+    >>> machine = mc.boltzmann.fit_visible(data)
+    >>> round(float(np.tanh(machine.w[0, 1])), 2)  # the mean of x_0 x_1 in the data
+    0.5
+    """
     x = as_spins(data)
     cases, n = x.shape
     method = METHODS[n > MAX_LIKELIHOOD] if method is None else method

@@ -11,7 +11,14 @@ UNRESOLVED = 1e14  # a log density whose last digit is too coarse for an accept 
 
 
 class SamplerWarning(UserWarning):
-    """The draws may not represent the target."""
+    """The draws may not represent the target.
+
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="error", category=mc.SamplerWarning):
+    ...     mc.nuts(mc.targets.funnel(), step_size=50.0, adapt=None, rng=1)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    mclib.chains.advice.SamplerWarning: ... trajectories diverged: ...
+    """
 
 
 def _on_divergences(stats: Mapping[str, Array]) -> str:

@@ -60,7 +60,11 @@ def autocovariance(chains: Array) -> Array:
 
 
 def autocorrelation(x: ArrayLike) -> Array:
-    """rho[t], the correlation of draws t apart, averaged over chains."""
+    """rho[t], the correlation of draws t apart, averaged over chains.
+
+    >>> mc.autocorrelation([1, -1, 1, -1]).round(2).tolist()
+    [1.0, -0.75, 0.5, -0.25]
+    """
     chains = as_chains(x)
     if is_stuck(chains):
         return np.full(chains.shape[1], math.nan)
@@ -80,6 +84,10 @@ def ess(x: ArrayLike, method: str = "bulk") -> float:
     """The effective sample size: how many independent draws x is worth. NaN if a chain is stuck.
 
     "bulk" works on ranks and is safe for any distribution; "mean" sets the error of the mean.
+
+    >>> x = np.random.default_rng(1).normal(size=10_000)
+    >>> round(mc.ess(np.repeat(x, 5)) / len(x))  # copies add nothing
+    1
     """
     validation.choice("method", method, ["bulk", "mean"])
     chains = as_chains(x)
@@ -99,7 +107,12 @@ def ess(x: ArrayLike, method: str = "bulk") -> float:
 
 
 def autocorrelation_time(x: ArrayLike) -> float:
-    """The integrated time tau = 1/2 + rho[1] + rho[2] + ..., so that ESS = N / (2 tau)."""
+    """The integrated time tau = 1/2 + rho[1] + rho[2] + ..., so that ESS = N / (2 tau).
+
+    >>> x = np.random.default_rng(1).normal(size=10_000)
+    >>> round(mc.autocorrelation_time(np.repeat(x, 4)))  # 1/2 + 3/4 + 2/4 + 1/4
+    2
+    """
     return as_chains(x).size / (2 * ess(x, "mean"))
 
 
@@ -113,7 +126,12 @@ def spread_ratio(chains: Array) -> float:
 
 
 def rhat(x: ArrayLike) -> float:
-    """Split R-hat on ranks: near 1 if the chains agree in centre and in width."""
+    """Split R-hat on ranks: near 1 if the chains agree in centre and in width.
+
+    >>> x = np.random.default_rng(1).normal(size=(2, 1000))
+    >>> mc.rhat(x) < 1.01, mc.rhat(x + [[0], [1]]) < 1.01
+    (True, False)
+    """
     halves = split(as_chains(x))
     if not np.ptp(halves, axis=1).any():
         return math.inf if np.ptp(halves) else math.nan

@@ -14,7 +14,11 @@ from mclib.validation import Array
 
 @dataclass(frozen=True)
 class Estimate:
-    """A measured value and its standard error, which is NaN if the run cannot tell."""
+    """A measured value and its standard error, which is NaN if the run cannot tell.
+
+    >>> mc.Estimate(3.14159, 0.0123)
+    3.142 ± 0.012
+    """
 
     value: float
     error: float
@@ -31,14 +35,24 @@ class Estimate:
 
 
 def estimate(x: ArrayLike) -> Estimate:
-    """The mean of x, shaped (chain, draw) or (draw,), with an error that allows for correlation."""
+    """The mean of x, shaped (chain, draw) or (draw,), with an error that allows for correlation.
+
+    >>> x = np.random.default_rng(1).normal(size=10_000)
+    >>> round(mc.estimate(np.repeat(x, 9)).error, 2)  # 1 / sqrt(10,000), despite the copies
+    0.01
+    """
     chains = as_chains(x)
     error = chains.std(ddof=1) / math.sqrt(ess(chains, "mean"))
     return Estimate(float(chains.mean()), float(error))
 
 
 def blocking(x: ArrayLike) -> tuple[Array, Array]:
-    """Block sizes 1, 2, 4, ... and the error of the mean if such blocks were independent."""
+    """Block sizes 1, 2, 4, ... and the error of the mean if such blocks were independent.
+
+    >>> sizes, errors = mc.blocking([1, 1, -1, -1] * 16)
+    >>> sizes.tolist(), errors.round(2).tolist()
+    ([1, 2, 4], [0.13, 0.18, 0.0])
+    """
     blocks = as_chains(x)
     errors: list[float] = []
     while not errors or blocks.size >= 16:  # fewer blocks say little about their own spread
@@ -53,6 +67,11 @@ def jackknife(
     """Any statistic of one or more series, with an error from leaving out each block in turn.
 
     By default there are 4 to 50 blocks, each worth 20 independent draws or more if possible.
+
+    >>> x = np.random.default_rng(1).normal(size=20_000)
+    >>> variance = mc.jackknife(np.var, x)
+    >>> round(variance.value, 1), round(variance.error, 2)  # the error is sqrt(2 / 20,000)
+    (1.0, 0.01)
     """
     series = [as_chains(each) for each in x]
     if not callable(statistic) or len({each.shape for each in series}) != 1:

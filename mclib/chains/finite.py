@@ -1,4 +1,9 @@
-"""Finite Markov chains as matrices. W[x, y] is the probability of moving from x to y."""
+"""Finite Markov chains as matrices. W[x, y] is the probability of moving from x to y.
+
+>>> W = mc.step_matrix(mc.Ising.lattice(3), beta=0.5)
+>>> mc.finite.is_irreducible(W), mc.finite.period(W)
+(True, 1)
+"""
 
 import numpy as np
 import scipy
@@ -7,6 +12,18 @@ from numpy.typing import ArrayLike
 from mclib import validation
 from mclib.jit import kernel
 from mclib.validation import Array
+
+__all__ = [
+    "autocorrelation_time",
+    "classes",
+    "evolve",
+    "in_detailed_balance",
+    "is_irreducible",
+    "period",
+    "spectral_gap",
+    "stationary",
+    "total_variation",
+]
 
 
 def _matrix(W: ArrayLike) -> Array:
@@ -39,12 +56,21 @@ def _moves(W: Array) -> "scipy.sparse.csr_array":
 
 
 def classes(W: ArrayLike) -> Array:
-    """A label for each state, shared by the states that can reach one another."""
+    """A label for each state, shared by the states that can reach one another.
+
+    >>> a, b, c = mc.finite.classes([[0, 1, 0], [1, 0, 0], [0, 0, 1]]).tolist()
+    >>> a == b != c
+    True
+    """
     return scipy.sparse.csgraph.connected_components(_moves(_matrix(W)), connection="strong")[1]
 
 
 def is_irreducible(W: ArrayLike) -> bool:
-    """Whether every state can be reached from every other."""
+    """Whether every state can be reached from every other.
+
+    >>> mc.finite.is_irreducible([[0.5, 0.5], [0, 1]])  # state 1 is a trap
+    False
+    """
     return not classes(W).any()
 
 
@@ -55,7 +81,11 @@ def _irreducible(W: ArrayLike) -> Array:
 
 
 def period(W: ArrayLike) -> int:
-    """The greatest common divisor of the lengths of all round trips."""
+    """The greatest common divisor of the lengths of all round trips.
+
+    >>> mc.finite.period([[0, 1, 0], [0, 0, 1], [1, 0, 0]])
+    3
+    """
     moves = _moves(_irreducible(W))
     distance = scipy.sparse.csgraph.shortest_path(moves, unweighted=True, indices=0).astype(int)
     source, destination = moves.nonzero()
@@ -80,6 +110,9 @@ def stationary(W: ArrayLike) -> Array:
 
     States are removed one at a time (Grassmann, Taksar and Heyman's method). With no subtraction,
     the answer stays accurate for a cold chain, where solving P (W - 1) = 0 loses every digit.
+
+    >>> mc.finite.stationary([[0.9, 0.1], [0.3, 0.7]]).round(2).tolist()
+    [0.75, 0.25]
     """
     W = _irreducible(W)
     for k in range(len(W) - 1, 0, -1):
@@ -92,21 +125,34 @@ def stationary(W: ArrayLike) -> Array:
 
 
 def in_detailed_balance(W: ArrayLike, P: ArrayLike) -> bool:
-    """Whether the flow P(x) W(x, y) equals the flow back, for every pair of states."""
+    """Whether the flow P(x) W(x, y) equals the flow back, for every pair of states.
+
+    >>> cycle = [[0, 1, 0], [0, 0, 1], [1, 0, 0]]
+    >>> mc.finite.in_detailed_balance(cycle, mc.finite.stationary(cycle))
+    False
+    """
     W = _matrix(W)
     flow = _weights("P", P, W)[:, None] * W
     return np.allclose(flow, flow.T, rtol=1e-9, atol=0)
 
 
 def spectral_gap(W: ArrayLike) -> float:
-    """One minus the second largest modulus of an eigenvalue: 0 if the start is never forgotten."""
+    """One minus the second largest modulus of an eigenvalue: 0 if the start is never forgotten.
+
+    >>> round(mc.finite.spectral_gap([[0.9, 0.1], [0.3, 0.7]]), 6)  # 0.1 + 0.3
+    0.4
+    """
     moduli = np.sort(np.abs(np.append(np.linalg.eigvals(_matrix(W)), 0)))
     gap = float(1 - moduli[-2])
     return gap if gap > 1e-13 else 0.0  # below that, rounding error is all there is
 
 
 def evolve(W: ArrayLike, start: ArrayLike, steps: int) -> Array:
-    """The distribution after 0, 1, ..., steps moves, one to a row."""
+    """The distribution after 0, 1, ..., steps moves, one to a row.
+
+    >>> mc.finite.evolve([[0.9, 0.1], [0.3, 0.7]], [1, 0], 2).round(2).tolist()
+    [[1.0, 0.0], [0.9, 0.1], [0.84, 0.16]]
+    """
     W, steps = _matrix(W), validation.count("steps", steps, 0)
     validation.require_memory(8 * len(W) * steps, f"steps={steps:,}", "Take fewer steps.")
     laws = np.empty((steps + 1, len(W)))
@@ -117,7 +163,11 @@ def evolve(W: ArrayLike, start: ArrayLike, steps: int) -> Array:
 
 
 def total_variation(P: ArrayLike, Q: ArrayLike) -> Array:
-    """The share of probability that must be moved to turn P into Q, along the last axis."""
+    """The share of probability that must be moved to turn P into Q, along the last axis.
+
+    >>> float(mc.finite.total_variation([0.5, 0.5], [0.75, 0.25]))
+    0.25
+    """
     P, Q = validation.finite_array("P", P), validation.finite_array("Q", Q)
     if not P.ndim or P.shape[-1:] != Q.shape[-1:]:
         raise ValueError(f"P and Q must list the same states; got shapes {P.shape} and {Q.shape}.")
@@ -125,7 +175,12 @@ def total_variation(P: ArrayLike, Q: ArrayLike) -> Array:
 
 
 def autocorrelation_time(W: ArrayLike, values: ArrayLike) -> float:
-    """The exact tau = 1/2 + rho[1] + rho[2] + ... of a quantity with one value for each state."""
+    """The exact tau = 1/2 + rho[1] + rho[2] + ... of a quantity with one value for each state.
+
+    >>> W = [[0.9, 0.1], [0.3, 0.7]]  # rho[t] = 0.6^t
+    >>> round(mc.finite.autocorrelation_time(W, [0, 1]), 6)
+    2.0
+    """
     W, P = _matrix(W), stationary(W)
     f = _per_state("values", values, W)
     if np.ptp(f) == 0:

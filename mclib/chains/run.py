@@ -18,6 +18,10 @@ class Run(Mapping[str, Array]):
 
     `stats` holds the sampler's own record of each draw, and `final` each chain's last state.
     `tuned` holds what each chain's warm-up settled on.
+
+    >>> run = mc.metropolis(mc.Ising.lattice((4, 4)), beta=0.3, sweeps=100, rng=1)
+    >>> list(run), run["energy"].shape, run.final.shape
+    (['energy', 'magnetization'], (4, 100), (4, 4, 4))
     """
 
     sampler: str
@@ -68,7 +72,12 @@ class Run(Mapping[str, Array]):
         return text
 
     def summary(self) -> Table:
-        """Each quantity's mean with its error, its spread, effective sample size and R-hat."""
+        """Each quantity's mean with its error, its spread, effective sample size and R-hat.
+
+        >>> table = mc.hmc(mc.targets.gaussian([1, 4]), rng=1).summary()
+        >>> table["quantity"], np.round(table["sd"]).tolist()
+        (['q[0]', 'q[1]'], [1.0, 2.0])
+        """
         if self._size()[1] < MIN_DRAWS:
             raise ValueError(f"A summary needs {MIN_DRAWS} or more draws a chain; run for longer.")
         rows = []
@@ -83,7 +92,12 @@ class Run(Mapping[str, Array]):
         return Table(["quantity", "mean", "sd", "ESS", "R-hat"], rows, note, digits=4)
 
     def to_arviz(self) -> Any:
-        """The draws and statistics as ArviZ data."""
+        """The draws and statistics as ArviZ data.
+
+        >>> run = mc.hmc(mc.targets.gaussian([1, 4]), draws=100, rng=1)
+        >>> run.to_arviz().posterior["q"].shape
+        (4, 100, 2)
+        """
         try:
             import arviz
         except ModuleNotFoundError:

@@ -39,7 +39,13 @@ def _slope(target: Target, q: Array, direction: Array) -> tuple[float, float]:
 
 
 def check_gradient(target: Target, q: ArrayLike) -> None:
-    """Raise a ValueError if the gradient is clearly wrong close to q."""
+    """Raise a ValueError if the gradient is clearly wrong close to q.
+
+    >>> mc.check_gradient(mc.Target(lambda q: (-q @ q / 2, -q), dim=1), [1.0])
+    >>> mc.check_gradient(mc.Target(lambda q: (-q @ q / 2, q), dim=1), [1.0])  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    ValueError: target has a wrong gradient in q[0]: ... The sign is reversed: ...
+    """
     if not np.isfinite(checked_target(target)(q)[0]):
         raise ValueError("The log density at q is not finite. Check the gradient somewhere else.")
     rng = np.random.default_rng(0)

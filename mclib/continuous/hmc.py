@@ -114,6 +114,10 @@ def hmc(
 
     `mass` is M, not its inverse: a number, a diagonal or a matrix. The inverse of the target's
     covariance is a good choice. With `adapt`, the warm-up tunes them as it does for `nuts`.
+
+    >>> run = mc.hmc(mc.targets.gaussian([1, 9]), mass=[1, 1 / 9], rng=1)
+    >>> run["q"].std(axis=(0, 1)).round().tolist()
+    [1.0, 3.0]
     """
     dim, jitter = point.checked_target(target).dim, point.checked_jitter(jitter)
     step_size, steps = validation.positive("step_size", step_size), validation.count("steps", steps)

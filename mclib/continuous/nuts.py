@@ -195,6 +195,10 @@ def nuts(
 
     The warm-up learns the "step size", or that and a "diagonal" or "dense" mass. `step_size` and
     `mass` are its first guesses, and are kept if `adapt` is None.
+
+    >>> run = mc.nuts(mc.targets.gaussian([1, 9]), rng=1)
+    >>> run["q"].std(axis=(0, 1)).round().tolist()
+    [1.0, 3.0]
     """
     dim, max_depth = point.checked_target(target).dim, validation.count("max_depth", max_depth)
     if max_depth > MAX_DEPTH:

@@ -13,7 +13,14 @@ from mclib.validation import Array
 
 @dataclass(frozen=True)
 class Parameter:
-    """One number, or a list of `size` numbers, each strictly between `lower` and `upper`."""
+    """One number, or a list of `size` numbers, each strictly between `lower` and `upper`.
+
+    >>> parameters = {"wait": mc.Parameter(lower=0)}
+    >>> exponential = mc.Target(lambda x: (-x[0], [-1.0]), parameters=parameters)
+    >>> wait = mc.random_walk(exponential, scale=2.0, rng=1)["wait"]
+    >>> bool(wait.min() > 0), round(wait.mean())
+    (True, 1)
+    """
 
     size: int | None = None
     _: KW_ONLY

@@ -58,7 +58,12 @@ def random_walk(
     start: ArrayLike | None = None,
     rng: Seed = None,
 ) -> Run:
-    """Sample by Gaussian steps of sd `scale`: one number, or one for each coordinate."""
+    """Sample by Gaussian steps of sd `scale`: one number, or one for each coordinate.
+
+    >>> run = mc.random_walk(mc.targets.gaussian([1]), scale=2.0, draws=5000, rng=1)
+    >>> round(float(run.stats["accepted"].mean()), 1)  # (2 / pi) arctan(2 / scale)
+    0.5
+    """
     dim, jitter = point.checked_target(target).dim, point.checked_jitter(jitter)
     given = validation.finite_array("scale", scale)
     if given.shape not in ((), (dim,)) or (given <= 0).any():

@@ -27,6 +27,9 @@ class Target:
 
     In place of `dim`, `parameters` may give names and bounds to the entries of q, in order. The
     samplers then add the Jacobian, and report each parameter by name.
+
+    >>> mc.Target(lambda q: (-q @ q / 2, -q), dim=2)
+    <Target of dimension 2, in Python>
     """
 
     def __init__(
@@ -56,6 +59,13 @@ class Target:
 
         `parameters` lists symbols, of which those declared positive stay so, or maps symbols to
         Parameters. `data` maps the likelihood's other symbols to lists of one length.
+
+        >>> import sympy as sp
+        >>> mu, y = sp.symbols("mu y")
+        >>> likelihood = -(y - mu) ** 2 / 2
+        >>> target = mc.Target.from_sympy(-mu**2 / 2, [mu], likelihood=likelihood, data={y: [1, 2]})
+        >>> target([0])[1].tolist()  # the slope at 0 is the sum of the data
+        [3.0]
         """
         from mclib.continuous.symbolic import from_sympy
 
@@ -74,10 +84,16 @@ class Target:
 
     @property
     def dim(self) -> int:
+        """The number of entries in q."""
         return self._dim
 
     def __call__(self, q: ArrayLike) -> tuple[float, Array]:
-        """ln pi(q) and its gradient, with every way of getting them wrong explained."""
+        """ln pi(q) and its gradient, with every way of getting them wrong explained.
+
+        >>> value, gradient = mc.Target(lambda q: (-q @ q / 2, -q), dim=2)([3, 4])
+        >>> value, gradient.tolist()
+        (-12.5, [-3.0, -4.0])
+        """
         point = validation.finite_array("q", q)
         if point.shape != (self.dim,):
             raise ValueError(f"q must have shape ({self.dim},), to match dim; got {point.shape}.")
@@ -151,7 +167,11 @@ class Target:
         return potential, key
 
     def log_density(self, points: ArrayLike) -> Array:
-        """ln pi at many points, shaped (..., dim): for plots and quadrature."""
+        """ln pi at many points, shaped (..., dim): for plots and quadrature.
+
+        >>> mc.targets.gaussian([1]).log_density([[1], [2], [3]]).tolist()
+        [-0.5, -2.0, -4.5]
+        """
         q = validation.finite_array("points", points)
         if q.shape[-1:] != (self.dim,) or not q.size:
             raise ValueError(f"points must be shaped (..., {self.dim}); got {q.shape}.")

@@ -33,7 +33,14 @@ def _find(name: str) -> Exercise:
 
 
 def check(name: str, function: Callable[..., Any], rng: Seed = 0) -> Verdict:
-    """Judge an answer by what it does. The same answer always gets the same verdict."""
+    """Judge an answer by what it does. The same answer always gets the same verdict.
+
+    >>> def pair_flip_cost(x_i, x_j, b_i, b_j, J_ij):
+    ...     return 2 * x_i * b_i + 2 * x_j * b_j
+    >>> verdict = mc.check("pair_flip_cost", pair_flip_cost)
+    >>> verdict.status, verdict.fault
+    ('not yet right', 'the shared bond')
+    """
     exercise, generator = _find(name), validation.generator(rng)
     if not callable(function):
         raise TypeError(
@@ -44,7 +51,11 @@ def check(name: str, function: Callable[..., Any], rng: Seed = 0) -> Verdict:
 
 
 def hint(name: str) -> Text:
-    """The gentlest hint, with each stronger one folded below it."""
+    """The gentlest hint, with each stronger one folded below it.
+
+    >>> mc.hint("count_ground_states").markdown.splitlines()[0]
+    '**Hint 1.** `mc.Ising(J)` makes the model, and `mc.states` lists its states.'
+    """
     first, *rest = _find(name).hints
     folded = [
         f"<details><summary>Hint {number}</summary>\n\n{text}\n\n</details>"
@@ -55,6 +66,10 @@ def hint(name: str) -> Text:
 
 
 def solution(name: str) -> Text:
-    """The reasoning, and code that passes the check."""
+    """The reasoning, and code that passes the check.
+
+    >>> "def count_ground_states(J):" in mc.solution("count_ground_states").markdown
+    True
+    """
     exercise = _find(name)
     return Text(f"{exercise.explanation}\n\n```python\n{exercise.code}```")

@@ -18,6 +18,9 @@ def confirm(claim: str, left: Any, right: Any = None, tolerance: float = 1e-9) -
 
     SymPy expressions must be identical. Numbers may differ by the tolerance, which is absolute
     below 1 and relative above.
+
+    >>> mc.confirm("A ring of 4 has 16 states.", len(mc.states(mc.Ising.lattice(4))), 16)
+    ✓ A ring of 4 has 16 states.
     """
     if right is None:
         if np.asarray(left).dtype != bool or not np.size(left):
@@ -50,6 +53,10 @@ def compare(results: Mapping[str, tuple[Any, Any]], wrong: Collection[str] = ())
 
     The rows named in `wrong` come from a broken method, and must disagree instead. Where the
     truth is itself a measurement, give it as an Estimate.
+
+    >>> table = mc.compare({"pi": (mc.Estimate(3.12, 0.01), np.pi)})
+    >>> table["exact"], table["errors apart"]
+    (['3.142'], ['-2.2'])
     """
     if strangers := set(wrong) - set(results):
         raise ValueError(f"wrong must list names of rows; got {sorted(strangers)}.")

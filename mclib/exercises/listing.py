@@ -35,5 +35,9 @@ def body(function: Any) -> str:
 
 
 def show(*functions: Any) -> Text:
-    """The source of one or more functions: the very code that runs."""
+    """The source of one or more functions: the very code that runs.
+
+    >>> mc.show(mc.states).markdown.splitlines()[1]
+    'def states(model: Ising) -> Array:'
+    """
     return Text("```python\n" + "\n\n".join(map(source, functions)) + "```")

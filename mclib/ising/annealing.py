@@ -130,6 +130,11 @@ def annealed_importance_sampling(
 
     By default, trial runs find how many steps it takes for the weights to be fairly even. No error
     bar can allow for states that no chain finds, as beyond a first-order transition.
+
+    >>> model = mc.Ising.lattice((4, 4))
+    >>> log_z = mc.annealed_importance_sampling(model, beta=0.4, rng=1).log_z
+    >>> abs(log_z.value - mc.exact(model, beta=0.4).log_z) < 4 * log_z.error
+    True
     """
     model, beta, generator = checked_model(model), validation.beta(beta), validation.generator(rng)
     chains = validation.count("chains", chains, MIN_ESS)

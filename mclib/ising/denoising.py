@@ -52,6 +52,9 @@ def denoise(
 
     An array of two values, such as 0 and 1, comes back in those values. Anything else that
     `pictures.read` takes comes back as spins.
+
+    >>> mc.denoise([[0, 0, 0], [0, 1, 0], [0, 0, 0]]).picture.tolist()
+    [[0, 0, 0], [0, 0, 0], [0, 0, 0]]
     """
     seen, sweeps = pictures.read(picture), validation.count("sweeps", sweeps)
     model, solver = posterior(seen, noise, J), METHODS[validation.choice("method", method, METHODS)]

@@ -42,7 +42,12 @@ def _site_matrices(
 
 
 def step_matrix(model: Ising, *, beta: float, rule: Rule = "metropolis") -> Array:
-    """W[x, y] for one attempt at a site chosen at random."""
+    """W[x, y] for one attempt at a site chosen at random.
+
+    >>> spin = mc.Ising.lattice(1, h=1)
+    >>> mc.step_matrix(spin, beta=0.5).round(3).tolist()  # it turns down with chance 1/e
+    [[0.0, 1.0], [0.368, 0.632]]
+    """
     matrices = _site_matrices(model, beta, rule, "random")
     return sum(matrices[1:], matrices[0]).toarray() / model.n
 
@@ -50,7 +55,14 @@ def step_matrix(model: Ising, *, beta: float, rule: Rule = "metropolis") -> Arra
 def sweep_matrix(
     model: Ising, *, beta: float, rule: Rule = "metropolis", order: str = "random"
 ) -> Array:
-    """W[x, y] for a sweep of n attempts."""
+    """W[x, y] for a sweep of n attempts.
+
+    >>> model = mc.Ising.lattice(3)
+    >>> W = mc.sweep_matrix(model, beta=0.5, order="sequential")
+    >>> P = mc.probabilities(model, beta=0.5)
+    >>> np.allclose(P @ W, P), mc.finite.in_detailed_balance(W, P)
+    (True, False)
+    """
     matrices = _site_matrices(model, beta, rule, order)
     random_site = sum(matrices[1:], matrices[0]) / model.n
     W = np.eye(2**model.n)

@@ -25,6 +25,10 @@ class Ising:
     """Spins on any graph. J is symmetric with a zero diagonal, and dense or sparse.
 
     A model never changes. Its `J` is a sparse matrix over the sites, numbered row by row.
+
+    >>> pair = mc.Ising([[0, 1], [1, 0]], h=0.5)
+    >>> pair.energy([1, 1]), pair.energy([1, -1])
+    (-2.0, 1.0)
     """
 
     _graph: Graph | None
@@ -42,28 +46,45 @@ class Ising:
         h: ArrayLike = 0.0,
         periodic: bool = True,
     ) -> Self:
-        """A chain, grid or cube. J may be given per bond, with shape (*sides, len(sides))."""
+        """A chain, grid or cube. J may be given per bond, with shape `(*sides, len(sides))`.
+
+        >>> mc.Ising.lattice((3, 3), periodic=False)
+        <Ising model: 3 × 3 spins, 12 coupled pairs>
+        """
         return cls._on(lattices.rectangular(sides, J, periodic), h)
 
     @classmethod
     def triangular(
         cls, sides: Sequence[int], J: ArrayLike = 1.0, h: ArrayLike = 0.0, periodic: bool = True
     ) -> Self:
-        """Six neighbours each. J[i, j] may list the bonds down, right, and down and right."""
+        """Six neighbours each. J[i, j] may list the bonds down, right, and down and right.
+
+        >>> mc.Ising.triangular((4, 4))
+        <Ising model: 4 × 4 spins, 48 coupled pairs>
+        """
         return cls._on(lattices.triangular(sides, J, periodic), h)
 
     @classmethod
     def honeycomb(
         cls, sides: Sequence[int], J: ArrayLike = 1.0, h: ArrayLike = 0.0, periodic: bool = True
     ) -> Self:
-        """Three neighbours each: a square lattice with a bond down only where i + j is even."""
+        """Three neighbours each: a square lattice with a bond down only where i + j is even.
+
+        >>> mc.Ising.honeycomb((4, 4))
+        <Ising model: 4 × 4 spins, 24 coupled pairs>
+        """
         return cls._on(lattices.honeycomb(sides, J, periodic), h)
 
     @classmethod
     def from_edges(
         cls, edges: ArrayLike, J: ArrayLike = 1.0, h: ArrayLike = 0.0, n: int | None = None
     ) -> Self:
-        """A model from pairs of site numbers, each bond listed once. J may be given per edge."""
+        """A model from pairs of site numbers, each bond listed once. J may be given per edge.
+
+        >>> triangle = mc.Ising.from_edges([(0, 1), (1, 2), (2, 0)], J=-1)
+        >>> triangle.energy([1, -1, 1])  # one bond must break
+        -1.0
+        """
         pairs = validation.real_array("edges", edges)
         pairs = pairs if pairs.size else np.empty((0, 2), int)
         if pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iu" or (pairs < 0).any():
@@ -83,7 +104,12 @@ class Ising:
 
     @classmethod
     def from_networkx(cls, graph: Any, h: ArrayLike = 0.0, weight: str = "weight") -> Self:
-        """A model whose sites are list(graph), with the edge attribute `weight` (or 1) as J."""
+        """A model whose sites are list(graph), with the edge attribute `weight` (or 1) as J.
+
+        >>> import networkx
+        >>> mc.Ising.from_networkx(networkx.complete_graph(5))
+        <Ising model: 5 spins, 10 coupled pairs>
+        """
         import networkx
 
         if not isinstance(graph, networkx.Graph) or not len(graph):
@@ -141,6 +167,7 @@ class Ising:
 
     @property
     def has_field(self) -> bool:
+        """Whether h is other than 0 at any site."""
         return bool(self._h.any())
 
     @property
@@ -155,11 +182,13 @@ class Ising:
 
     @property
     def J(self) -> "scipy.sparse.csr_array":
+        """The couplings, as a sparse matrix over the sites."""
         first, neighbour, strength, _ = self.graph
         return scipy.sparse.csr_array((strength, neighbour, first), shape=(self.n, self.n))
 
     @property
     def h(self) -> Array:
+        """The field at each site, shaped like a state."""
         return np.broadcast_to(self._h, self.shape)
 
     @cached_property
@@ -175,7 +204,7 @@ class Ising:
 
     @cached_property
     def strongest_field(self) -> float:
-        """The largest |b_i| in any state."""
+        """The largest `|b_i|` in any state."""
         if (torus := self.torus) and torus.uniform:
             return 2 * len(torus.sides) * abs(float(torus.J)) + abs(torus.h)
         return float((abs(self.J).sum(axis=1) + np.abs(self.graph.h)).max())
@@ -201,7 +230,11 @@ class Ising:
         return states
 
     def energy(self, spins: ArrayLike) -> Any:
-        """The total H of one state, or of each in a stack."""
+        """The total H of one state, or of each in a stack.
+
+        >>> mc.Ising.lattice(4).energy([[1, 1, 1, 1], [1, -1, 1, -1]]).tolist()
+        [-4.0, 4.0]
+        """
         states = self.checked_spins(spins)
         if self.grid and self.n >= LARGE:
             each = states.reshape(-1, *self.shape)
@@ -214,7 +247,11 @@ class Ising:
         return totals.reshape(stack) if stack else float(totals[0])
 
     def local_fields(self, spins: ArrayLike) -> Array:
-        """b_i at every site, shaped like spins. Flipping spin i changes H by 2 x_i b_i."""
+        """b_i at every site, shaped like spins. Flipping spin i changes H by 2 x_i b_i.
+
+        >>> mc.Ising.lattice(3, periodic=False).local_fields([1, 1, -1]).tolist()
+        [1.0, 0.0, 1.0]
+        """
         states = self.checked_spins(spins)
         return (states.reshape(-1, self.n) @ self.J + self.graph.h).reshape(states.shape)
 

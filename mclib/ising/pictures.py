@@ -1,4 +1,8 @@
-"""Black-and-white pictures as spins. Ink is +1 and paper is -1."""
+"""Black-and-white pictures as spins. Ink is +1 and paper is -1.
+
+>>> np.unique(mc.pictures.card(64)).tolist()
+[-1, 1]
+"""
 
 import io
 import os
@@ -11,11 +15,16 @@ from PIL import Image, ImageDraw, ImageFont, ImageOps
 from mclib import validation
 from mclib.validation import Array, Seed
 
+__all__ = ["add_noise", "card", "read"]
+
 
 def read(picture: Any, longest: int | None = None) -> Array:
     """Spins from an image file, a Pillow image or an array, shrunk to `longest` pixels if longer.
 
     Ink is the darker shades of an image, or the higher values of a two-dimensional array.
+
+    >>> mc.pictures.read([[0, 10], [200, 255]]).tolist()
+    [[-1, -1], [1, 1]]
     """
     if isinstance(picture, str | os.PathLike | io.BytesIO):
         try:
@@ -68,7 +77,11 @@ def _flat(picture: Any) -> Array:
 
 
 def card(side: int = 512) -> Array:
-    """A square picture of text and shapes, about a third of it ink."""
+    """A square picture of text and shapes, about a third of it ink.
+
+    >>> mc.pictures.card(64).shape
+    (64, 64)
+    """
     validation.require_memory(16 * validation.count("side", side, 16) ** 2, "card", "Lower side.")
     image, unit = Image.new("L", (side, side), "white"), side / 100
     pen = ImageDraw.Draw(image)
@@ -83,7 +96,12 @@ def card(side: int = 512) -> Array:
 
 
 def add_noise(picture: Any, noise: float = 0.1, rng: Seed = None) -> Array:
-    """The picture as spins, with each flipped with probability `noise`."""
+    """The picture as spins, with each flipped with probability `noise`.
+
+    >>> card = mc.pictures.card()
+    >>> round(float(np.mean(mc.pictures.add_noise(card, 0.2, rng=1) != card)), 2)
+    0.2
+    """
     spins = read(picture)
     flipped = validation.generator(rng).random(spins.shape) < checked_noise(noise)
     return np.where(flipped, -spins, spins)

@@ -88,7 +88,13 @@ def metropolis(
     keep_spins: bool = False,
     rng: Seed = None,
 ) -> Run:
-    """Sample by Metropolis flips, recording the energy and magnetisation every `thin` sweeps."""
+    """Sample by Metropolis flips, recording the energy and magnetisation every `thin` sweeps.
+
+    >>> model = mc.Ising.lattice((4, 4))
+    >>> energy = mc.estimate(mc.metropolis(model, beta=0.3, rng=1)["energy"])
+    >>> abs(energy.value - mc.exact(model, beta=0.3).energy) < 4 * energy.error
+    True
+    """
     schedule = Schedule("sweeps", sweeps, warmup, thin, chains)
     engine = _engine(model, beta, "metropolis", order)
     return sample("Metropolis", model, engine, schedule, start, keep_spins, rng)
@@ -107,7 +113,12 @@ def gibbs(
     keep_spins: bool = False,
     rng: Seed = None,
 ) -> Run:
-    """Sample by drawing each spin from its conditional law. Arguments are as in `metropolis`."""
+    """Sample by drawing each spin from its conditional law. Arguments are as in `metropolis`.
+
+    >>> run = mc.gibbs(mc.Ising.lattice(100, J=0, h=1), beta=0.5, rng=1)
+    >>> round(float(run["magnetization"].mean()))  # 100 tanh(beta h)
+    46
+    """
     schedule = Schedule("sweeps", sweeps, warmup, thin, chains)
     engine = _engine(model, beta, "gibbs", order)
     return sample("Gibbs", model, engine, schedule, start, keep_spins, rng)

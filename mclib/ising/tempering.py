@@ -106,6 +106,11 @@ def parallel_tempering(
 
     If `beta` lists the ladder, draws are shaped (chain, draw, rung). If it is one number, a ladder
     is built up to it, and only that beta's draws are kept.
+
+    >>> frustrated = mc.Ising.triangular((3, 3), J=-1)
+    >>> energy = mc.parallel_tempering(frustrated, beta=[0.2, 0.5, 1, 5], rng=1)["energy"]
+    >>> energy.shape, round(energy[..., -1].mean())  # at best, 9 of the 27 bonds break
+    ((4, 1000, 4), -9)
     """
     schedule = Schedule("sweeps", sweeps, warmup, thin, chains)
     model, given = checked_model(model), validation.betas(beta)

@@ -1,4 +1,8 @@
-"""Interactive labs. End a cell with one, as in `mc.labs.lattice()`."""
+"""Interactive labs. End a cell with one, as in `mc.labs.lattice()`.
+
+>>> list(mc.labs.boltzmann().controls)
+['T', 'J', 'h']
+"""
 
 from mclib.labs.action_lab import ActionLab as action
 from mclib.labs.blob_lab import BlobLab as blob

@@ -27,7 +27,11 @@ BENDS = np.linspace(-1, 1, 41)
 
 
 class ActionLab(SliderLab):
-    """A path between fixed ends, bent away from the true motion, and its action."""
+    """A path between fixed ends, bent away from the true motion, and its action.
+
+    >>> lab = mc.labs.action()
+    >>> lab.controls["motion"].value = "a spring, long time"  # the true path is now a saddle
+    """
 
     swept = "bend"
     redraws_on = ("motion", "arches")

@@ -42,7 +42,12 @@ def _system(name: str) -> "mc.System":
 
 
 class BlobLab(Lab):
-    """A blob of states in phase space, carried by four integrators, with its area and energy."""
+    """A blob of states in phase space, carried by four integrators, with its area and energy.
+
+    >>> lab = mc.labs.blob()
+    >>> lab.controls["system"].value = "oscillator"
+    >>> lab.controls["step_size"].value = 2.1  # above 2, even leapfrog is unstable
+    """
 
     rate = 6.0
     redraws_on = ("system",)

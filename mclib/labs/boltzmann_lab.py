@@ -14,7 +14,11 @@ from mclib.validation import Array
 
 
 class BoltzmannLab(SliderLab):
-    """The probability of each state of a 2 × 2 open lattice, and of each energy."""
+    """The probability of each state of a 2 × 2 open lattice, and of each energy.
+
+    >>> lab = mc.labs.boltzmann()
+    >>> lab.controls["J"].value = -1  # the two checkerboards are now the likeliest states
+    """
 
     swept = "T"
 

@@ -18,7 +18,12 @@ OPTIONS: dict[str, dict[str, Any]] = {"Wolff": {"clusters": 1}, "Swendsen-Wang":
 
 
 class ClustersLab(Lab):
-    """A lattice run by Metropolis beside one run by cluster moves, and their magnetisations."""
+    """A lattice run by Metropolis beside one run by cluster moves, and their magnetisations.
+
+    >>> lab = mc.labs.clusters()
+    >>> lab.controls["sampler"].value = "Swendsen-Wang"
+    >>> lab.step()
+    """
 
     rate = 6.0
 

@@ -42,7 +42,12 @@ def _mismatch(curves: list[tuple[Array, Array, Array]]) -> float:
 
 
 class CollapseLab(SliderLab):
-    """The Binder cumulant and susceptibility of three sizes, on axes rescaled by your guesses."""
+    """The Binder cumulant and susceptibility of three sizes, on axes rescaled by your guesses.
+
+    >>> lab = mc.labs.collapse()
+    >>> for name, value in {"T_c": 2.27, "nu": 1, "ratio": 1.75}.items():  # the exact values
+    ...     lab.controls[name].value = value
+    """
 
     swept = "T_c"
 

@@ -14,7 +14,11 @@ SIDE = 128
 
 
 class DenoisingLab(SliderLab):
-    """A noisy picture, each pixel's mean under the posterior, and each pixel's likelier value."""
+    """A noisy picture, each pixel's mean under the posterior, and each pixel's likelier value.
+
+    >>> lab = mc.labs.denoising(np.tri(64))  # any picture will do
+    >>> lab.controls["J"].value = 0.8
+    """
 
     swept, rate = "J", 6.0
 

@@ -17,7 +17,14 @@ REACH = 0.12
 
 
 class ErrorBarsLab(Lab):
-    """Thirty runs on a 4 × 4 lattice, with naive and honest error bars about the exact value."""
+    """Thirty runs on a 4 × 4 lattice, with naive and honest error bars about the exact value.
+
+    >>> lab = mc.labs.error_bars()
+    >>> lab.step(10)
+    >>> naive, honest = lab.covered.tolist()
+    >>> naive < honest
+    True
+    """
 
     rate = 5.0
     restarts_on = ("T", "quantity")

@@ -16,7 +16,12 @@ EDGES = np.linspace(-4, 4, 49)
 
 
 class FieldLab(Lab):
-    """The field that HMC moves, spins drawn from it, and a histogram of the field's values."""
+    """The field that HMC moves, spins drawn from it, and a histogram of the field's values.
+
+    >>> lab = mc.labs.field()
+    >>> lab.controls["c"].value = 20  # the field splits into two humps, and mixes slowly
+    >>> lab.step()
+    """
 
     def __init__(self) -> None:
         self.model = mc.Ising.lattice((SIDE, SIDE))

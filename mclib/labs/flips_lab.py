@@ -22,6 +22,11 @@ class FlipsLab(Lab):
     """A small lattice with its bonds, the cost of flipping each spin, and the energy so far.
 
     Playing it makes flips that do not raise the energy.
+
+    >>> lab = mc.labs.flips()
+    >>> lab.buttons[1, 1].click()  # the one spin that starts down
+    >>> lab.model.energy(lab.spins)  # all 32 bonds are now satisfied
+    -32.0
     """
 
     rate = 3.0

@@ -61,7 +61,12 @@ class Tally:
 
 
 class HmcLab(Lab):
-    """HMC one leapfrog step at a time, beside a random walk that evaluates the target as often."""
+    """HMC one leapfrog step at a time, beside a random walk that evaluates the target as often.
+
+    >>> lab = mc.labs.hmc(target="ring")
+    >>> lab.controls["steps"].value = 30
+    >>> lab.step(10)
+    """
 
     rate = 30.0
     restarts_on = redraws_on = ("target",)

@@ -99,7 +99,13 @@ class Lab:
         raise NotImplementedError
 
     def step(self, ticks: int = 1) -> None:
-        """Advance, and show the result."""
+        """Advance, and show the result.
+
+        >>> lab = mc.labs.legendre()
+        >>> lab.step(5)  # moves the slider five notches, from 1
+        >>> lab["x"]
+        1.1
+        """
         self._stepping = True  # controls that the lab moves itself need no frame of their own
         try:
             if ticks:
@@ -119,7 +125,13 @@ class Lab:
         self.player.refresh()
 
     def save_gif(self, path: str | Path | None = None) -> Path:
-        """Save the latest frames, up to 150 of them. By default the file gets an unused name."""
+        """Save the latest frames, up to 150 of them. By default the file gets an unused name.
+
+        >>> lab = mc.labs.legendre()
+        >>> lab.step()
+        >>> lab.save_gif("tangent.gif").name
+        'tangent.gif'
+        """
         file = Path(path or gif.unused_name(type(self).__name__))
         gif.save(list(self.frames), file, max(1 / self.rate, FRAME_SECONDS + 0.007))
         return file

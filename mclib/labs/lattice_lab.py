@@ -21,7 +21,12 @@ YOURS, YOUR_MAX_SIDE = "your metropolis_sweep", 64
 
 
 class LatticeLab(Lab):
-    """A live Ising lattice, with its energy and magnetisation per spin against the exact values."""
+    """A live Ising lattice, with its energy and magnetisation per spin against the exact values.
+
+    >>> lab = mc.labs.lattice(side=64)
+    >>> lab.controls["T"].value = 1.8  # below T_c, so domains grow
+    >>> lab.step(20)
+    """
 
     rate = 30.0
     restarts_on = ("side",)

@@ -21,7 +21,11 @@ X = np.linspace(-1.5, 1.5, 301)
 
 
 class LegendreLab(SliderLab):
-    """A tangent slides along a function, and its intercept traces the Legendre transform."""
+    """A tangent slides along a function, and its intercept traces the Legendre transform.
+
+    >>> lab = mc.labs.legendre()
+    >>> lab.controls["function"].value = "exp x"  # whose transform is p ln p - p
+    """
 
     swept = "x"
     redraws_on = ("function",)

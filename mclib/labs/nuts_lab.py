@@ -31,7 +31,11 @@ class Stage(NamedTuple):
 
 
 class NutsLab(Lab):
-    """A NUTS trajectory, one doubling at a time, and the weight of each of its points."""
+    """A NUTS trajectory, one doubling at a time, and the weight of each of its points.
+
+    >>> lab = mc.labs.nuts()
+    >>> lab.controls["step_size"].value = 0.075  # half the step takes about one more doubling
+    """
 
     rate = 1.5
     restarts_on = redraws_on = ("target",)

@@ -19,7 +19,12 @@ YOURS = "yours, in its own order"
 
 
 class RaceLab(Lab):
-    """Two lattices from one start, run by Metropolis and by Gibbs, and their energies."""
+    """Two lattices from one start, run by Metropolis and by Gibbs, and their energies.
+
+    >>> lab = mc.labs.race()
+    >>> lab.controls["start"].value = "a disc"
+    >>> lab.step(10)
+    """
 
     rate = 30.0
     restarts_on = ("start",)

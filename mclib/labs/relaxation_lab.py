@@ -21,7 +21,13 @@ RULES: dict[str, Callable[[float], float] | None] = {
 
 
 class RelaxationLab(Lab):
-    """The probabilities of the 16 states of a 2 × 2 lattice, nearing the Boltzmann law."""
+    """The probabilities of the 16 states of a 2 × 2 lattice, nearing the Boltzmann law.
+
+    >>> lab = mc.labs.relaxation()
+    >>> lab.controls["rule"].value = "always flip"
+    >>> lab.gap  # the chain is periodic, so it never settles
+    0.0
+    """
 
     rate = 5.0
 

@@ -13,7 +13,12 @@ MAX_TRAJECTORIES = 200
 
 
 class TrajectoriesLab(SliderLab):
-    """The leapfrog points of an HMC run at height exp(-H), over one plane of phase space."""
+    """The leapfrog points of an HMC run at height exp(-H), over one plane of phase space.
+
+    >>> run = mc.hmc(mc.targets.gaussian([1, 4]), draws=30, keep_trajectories=True, rng=1)
+    >>> lab = mc.labs.trajectories(run)
+    >>> lab.controls["azimuth"].value = 30
+    """
 
     rate = 3.0
     swept = "trajectory"

@@ -40,7 +40,13 @@ def slope(f: sp.Expr, x: sp.Symbol) -> sp.Expr:
 
 
 def legendre_transform(f: sp.Expr, x: Sequence[sp.Symbol], p: Sequence[sp.Symbol]) -> sp.Expr:
-    """f*(p) = p . x - f(x), where x is the point at which df/dx = p."""
+    """`f*(p) = p . x - f(x)`, where x is the point at which df/dx = p.
+
+    >>> import sympy as sp
+    >>> m, v, p = sp.symbols("m v p")
+    >>> mc.legendre_transform(m * v**2 / 2, [v], [p])
+    p**2/(2*m)
+    """
     f, x, p = expression("f", f), symbol_list("x", x), symbol_list("p", p)
     require_distinct(f, x + p)
     if f.has(*p):

@@ -40,7 +40,13 @@ class Path:
 
 
 class System:
-    """A Hamiltonian H(q, p, t). Any other symbol in it is a parameter."""
+    """A Hamiltonian H(q, p, t). Any other symbol in it is a parameter.
+
+    >>> import sympy as sp
+    >>> q, p = sp.symbols("q p")
+    >>> mc.System(p**2 / 2 - sp.cos(q), q, p).rates  # a pendulum
+    [p, -sin(q)]
+    """
 
     def __init__(self, hamiltonian: sp.Expr, q: Any, p: Any) -> None:
         self.hamiltonian = expression("hamiltonian", hamiltonian)
@@ -52,7 +58,13 @@ class System:
 
     @classmethod
     def from_lagrangian(cls, lagrangian: sp.Expr, q: Any, qdot: Any) -> Self:
-        """The system whose H is the Legendre transform of L(q, qdot, t) in the velocities."""
+        """The system whose H is the Legendre transform of L(q, qdot, t) in the velocities.
+
+        >>> import sympy as sp
+        >>> x, v = sp.symbols("x v")
+        >>> mc.System.from_lagrangian(v**2 / 2 - x**2 / 2, x, v)
+        <System with H = p_x**2/2 + x**2/2>
+        """
         lagrangian = expression("lagrangian", lagrangian)
         q, qdot = symbol_list("q", q), symbol_list("qdot", qdot)
         if len(q) != len(qdot):
@@ -77,7 +89,15 @@ class System:
         method: str = "rk4",
         values: Mapping[sp.Symbol, float] | None = None,
     ) -> Path:
-        """Follow the motion from (q, p), or a stack of starts, with `values` for parameters."""
+        """Follow the motion from (q, p), or a stack of starts, with `values` for parameters.
+
+        >>> import sympy as sp
+        >>> q, p = sp.symbols("q p")
+        >>> spring = mc.System(p**2 / 2 + q**2 / 2, q, p)
+        >>> path = spring.simulate(1, 0, step_size=np.pi / 50, steps=50)
+        >>> path.q[-1].round(4).tolist()  # half a period later
+        [-1.0]
+        """
         validation.choice("method", method, METHODS)
         eps, steps = validation.positive("step_size", step_size), validation.count("steps", steps)
         starts, data, d = self._starts(q, p), self._data(values or {}), len(self.q)

@@ -1,4 +1,9 @@
-"""Figures in one style. Each function takes an Axes and data, and simulates nothing."""
+"""Figures in one style. Each function takes an Axes and data, and simulates nothing.
+
+>>> with mc.plots.figure("A picture, clean and noisy.", columns=2) as (left, right):
+...     mc.plots.lattice(left, mc.pictures.card(64))
+...     mc.plots.lattice(right, mc.pictures.add_noise(mc.pictures.card(64), rng=1))
+"""
 
 from mclib.plots.chains import against_exact, estimates, intervals, matrix
 from mclib.plots.continuous import contours, phase_surface, trajectory

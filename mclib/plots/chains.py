@@ -15,7 +15,11 @@ from mclib.validation import Array
 
 
 def matrix(ax: Axes, W: ArrayLike, title: str = "") -> None:
-    """A transition matrix, on a square-root scale so that rare moves show."""
+    """A transition matrix, on a square-root scale so that rare moves show.
+
+    >>> with mc.plots.figure("One attempt on a ring of three.") as ax:
+    ...     mc.plots.matrix(ax, mc.step_matrix(mc.Ising.lattice(3), beta=0.5))
+    """
     image = ax.imshow(W, cmap="Blues", norm=PowerNorm(0.5, 0, 1))
     ax.figure.colorbar(image, ax=ax, label="probability", shrink=0.9)
     ax.set(xlabel="to state", ylabel="from state", title=title)
@@ -25,14 +29,24 @@ def matrix(ax: Axes, W: ArrayLike, title: str = "") -> None:
 
 
 def estimates(ax: Axes, x: ArrayLike, results: Sequence[Estimate], **options: Any) -> None:
-    """Estimates as points, with bars of one standard error."""
+    """Estimates as points, with bars of one standard error.
+
+    >>> with mc.plots.figure("Two measurements.") as ax:
+    ...     mc.plots.estimates(ax, [1, 2], [mc.Estimate(0.5, 0.1), mc.Estimate(0.8, 0.2)])
+    """
     values, errors = [each.value for each in results], [each.error for each in results]
     options.setdefault("fmt", "o")
     ax.errorbar(x, values, errors, capsize=2, **options)
 
 
 def against_exact(ax: Axes, samples: Array, values: Array, probabilities: Array) -> None:
-    """A discrete quantity's histogram, and its law from each state's value and probability."""
+    """A discrete quantity's histogram, and its law from each state's value and probability.
+
+    >>> model = mc.Ising.lattice((3, 3))
+    >>> H, P = model.energy(mc.states(model)), mc.probabilities(model, beta=0.3)
+    >>> with mc.plots.figure("The energy, sampled and exact.") as ax:
+    ...     mc.plots.against_exact(ax, mc.metropolis(model, beta=0.3, rng=1)["energy"], H, P)
+    """
     levels, level_of = np.unique(np.round(values, 6), return_inverse=True)
     seen, counts = np.unique(np.round(samples, 6), return_counts=True)
     width = 0.8 * np.diff(levels).min()
@@ -45,6 +59,10 @@ def intervals(ax: Axes, values: ArrayLike, errors: ArrayLike, exact: float) -> f
     """Bars of two standard errors: blue dots if they cover the exact value, red crosses if not.
 
     Return the share that cover it.
+
+    >>> with mc.plots.figure("One bar covers 0, and one misses.") as ax:
+    ...     mc.plots.intervals(ax, [0.1, 0.5], [0.1, 0.1], exact=0)
+    0.5
     """
     centre, reach = np.asarray(values), 2 * np.asarray(errors)
     run, covers = 1 + np.arange(len(centre)), np.abs(centre - exact) <= reach

@@ -22,7 +22,11 @@ def grid(xlim: Limits, ylim: Limits, size: int = 200) -> Array:
 
 
 def contours(ax: Axes, log_density: Callable[[Array], Array], xlim: Limits, ylim: Limits) -> None:
-    """Shade the regions that hold 50%, 90% and 99% of the probability in view."""
+    """Shade the regions that hold 50%, 90% and 99% of the probability in view.
+
+    >>> with mc.plots.figure("The banana.") as ax:
+    ...     mc.plots.contours(ax, mc.targets.banana().log_density, (-3, 3), (-2, 4))
+    """
     points = grid(xlim, ylim)
     height = log_density(points)
     ranked = np.sort(height, axis=None)[::-1]
@@ -33,7 +37,12 @@ def contours(ax: Axes, log_density: Callable[[Array], Array], xlim: Limits, ylim
 
 
 def trajectory(ax: Axes, q: Array, accepted: bool) -> None:
-    """A path of leapfrog points from an open circle: blue if accepted, or red up to a cross."""
+    """A path of leapfrog points from an open circle: blue if accepted, or red up to a cross.
+
+    >>> run = mc.hmc(mc.targets.ring(), draws=1, keep_trajectories=True, rng=1)
+    >>> with mc.plots.figure("One move of HMC.") as ax:
+    ...     mc.plots.trajectory(ax, run.trajectories["q"][0, 0], run.stats["accepted"][0, 0])
+    """
     colour = BLUE if accepted else RED
     ax.plot(*q.T, ".-", color=colour, linewidth=1)
     ax.plot(*q[0], "o", color="black", markerfacecolor="white", markersize=7)
@@ -44,6 +53,11 @@ def phase_surface(ax: Any, q: Array, p: Array, energy: Array, highlight: int | N
     """Leapfrog points at height exp(-H), over a density estimate scaled to the same peak.
 
     q, p and energy are shaped (trajectory, step), for one coordinate. The Axes must be 3D.
+
+    >>> run = mc.hmc(mc.targets.gaussian([1]), draws=20, keep_trajectories=True, rng=1)
+    >>> q, p, H = (run.trajectories[name][0] for name in ("q", "p", "energy"))
+    >>> with mc.plots.figure("Each path keeps its height.", subplot_kw={"projection": "3d"}) as ax:
+    ...     mc.plots.phase_surface(ax, q[..., 0], p[..., 0], H)
     """
     height = np.exp(energy.min() - energy)
     points = grid((q.min(), q.max()), (p.min(), p.max()), 25)

@@ -26,17 +26,29 @@ def _squares(ax: Axes, values: ArrayLike, colours: Colormap, title: str) -> None
 
 
 def lattice(ax: Axes, spins: ArrayLike, title: str = "") -> None:
-    """One square for each spin."""
+    """One square for each spin.
+
+    >>> with mc.plots.figure("Two domains.") as ax:
+    ...     mc.plots.lattice(ax, [[1, 1, -1], [1, -1, -1]])
+    """
     _squares(ax, spins, SPIN_COLOURS, title)
 
 
 def shades(ax: Axes, means: ArrayLike, title: str = "") -> None:
-    """The same for values between -1 and 1, such as mean spins."""
+    """One square for each value between -1 and 1, such as a mean spin.
+
+    >>> with mc.plots.figure("From down to up.") as ax:
+    ...     mc.plots.shades(ax, np.linspace(-1, 1, 9))
+    """
     _squares(ax, means, LinearSegmentedColormap.from_list("spins", [DOWN, UP]), title)
 
 
 def tiled(rows: Array, columns: int) -> Array:
-    """Square pictures, one in each row, laid out as a sheet with a border of 0 round each."""
+    """Square pictures, one in each row, laid out as a sheet with a border of 0 round each.
+
+    >>> mc.plots.tiled(np.array([[1], [-1]]), columns=2).astype(int).tolist()
+    [[0, 0, 0, 0, 0], [0, 1, 0, -1, 0], [0, 0, 0, 0, 0]]
+    """
     side = math.isqrt(rows.shape[1])
     tiles = np.pad(rows.reshape(-1, side, side), [(0, -len(rows) % columns), (1, 0), (1, 0)])
     sheet = tiles.reshape(-1, columns, side + 1, side + 1).swapaxes(1, 2)
@@ -44,7 +56,13 @@ def tiled(rows: Array, columns: int) -> Array:
 
 
 def borders(ax: Axes, labels: Array) -> None:
-    """On a picture of a lattice, a line between neighbours whose labels differ."""
+    """On a picture of a lattice, a line between neighbours whose labels differ.
+
+    >>> spins = np.array([[1, 1, -1], [1, -1, -1]])
+    >>> with mc.plots.figure("A domain wall.") as ax:
+    ...     mc.plots.lattice(ax, spins)
+    ...     mc.plots.borders(ax, spins)
+    """
     row, column = np.nonzero(np.diff(labels, axis=0))
     ax.hlines(row + 0.5, column - 0.5, column + 0.5, colors=RED)
     row, column = np.nonzero(np.diff(labels, axis=1))
@@ -52,7 +70,11 @@ def borders(ax: Axes, labels: Array) -> None:
 
 
 def bonds(ax: Axes, model: Ising, spins: ArrayLike, title: str = "") -> None:
-    """A small grid of arrows. Satisfied bonds are grey, and broken ones thick and red."""
+    """A small grid of arrows. Satisfied bonds are grey, and broken ones thick and red.
+
+    >>> with mc.plots.figure("A corner spin breaks two bonds.") as ax:
+    ...     mc.plots.bonds(ax, mc.Ising.lattice((2, 2), periodic=False), [[1, 1], [1, -1]])
+    """
     x = model.checked_spins(spins).ravel()
     rows, columns = np.atleast_2d(model.h).shape
     place = np.column_stack(np.divmod(np.arange(model.n), columns))[:, ::-1]
@@ -72,7 +94,12 @@ def bonds(ax: Axes, model: Ising, spins: ArrayLike, title: str = "") -> None:
 
 
 def scan(ax: Axes, table: Scan, name: str, label: str = "", line: bool = False) -> None:
-    """One column of a scan against temperature, with a marker for each size."""
+    """One column of a scan against temperature, with a marker for each size.
+
+    >>> table = mc.scan(mc.Ising.lattice((4, 4)), T=[2, 2.5, 3], rng=1)
+    >>> with mc.plots.figure("The peak in the heat capacity.") as ax:
+    ...     mc.plots.scan(ax, table, "heat_capacity")
+    """
     for side, marker in zip(np.unique(table["L"]), cycle("os^vD")):
         rows = table.where(L=side)
         style = marker + "-" * line
@@ -105,7 +132,12 @@ def state_icons(ax: Axes, states: Array) -> None:
 def state_bars(
     ax: Axes, states: Array, probabilities: ArrayLike, exact: ArrayLike | None = None
 ) -> None:
-    """A bar for each state of a tiny grid, above a picture of that state."""
+    """A bar for each state of a tiny grid, above a picture of that state.
+
+    >>> model = mc.Ising.lattice((2, 2), periodic=False)
+    >>> with mc.plots.figure("The Boltzmann law of four spins.") as ax:
+    ...     mc.plots.state_bars(ax, mc.states(model), mc.probabilities(model, beta=0.5))
+    """
     position = np.arange(len(states))
     ax.bar(position, probabilities, color=BLUE)
     if exact is not None:

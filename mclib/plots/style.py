@@ -65,6 +65,9 @@ def figure(
 
     The caption is the figure's alt text, and is also printed below it, since JupyterLab ignores
     alt text. Further options go to matplotlib's `subplots`.
+
+    >>> with mc.plots.figure("A parabola.") as ax:
+    ...     lines = ax.plot(np.linspace(-1, 1) ** 2)
     """
     with styled():
         width = 6.0 if columns == 1 else 8.6

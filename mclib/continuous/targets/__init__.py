@@ -1,4 +1,8 @@
-"""Ready-made targets. Each kernel returns V = -ln pi, up to a constant, and fills in dV/dq."""
+"""Ready-made targets. Each kernel returns V = -ln pi, up to a constant, and fills in dV/dq.
+
+>>> mc.targets.banana()
+<Target of dimension 2, compiled>
+"""
 
 from mclib.continuous.targets.posteriors import EightSchools as eight_schools
 from mclib.continuous.targets.posteriors import logistic_regression, negative_binomial

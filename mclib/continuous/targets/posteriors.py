@@ -35,7 +35,12 @@ def _negative_binomial(q: Array, gradient: Array, data: Array) -> float:
 
 
 def negative_binomial(frequencies: ArrayLike, prior_sd: float = 2.0) -> Target:
-    """The posterior of (ln mu, ln r), given how often the counts 0, 1, 2, ... were seen."""
+    """The posterior of (ln mu, ln r), given how often the counts 0, 1, 2, ... were seen.
+
+    >>> target = mc.targets.negative_binomial(np.bincount([0, 0, 1]))
+    >>> round(float(np.exp(target([0, 0])[0])), 6)  # at mu = r = 1, 1/2 × 1/2 × 1/4
+    0.0625
+    """
     blocks = validation.finite_array("frequencies", frequencies)
     if blocks.ndim != 1 or (blocks < 0).any():
         raise ValueError("frequencies must list how often each count occurs: np.bincount(counts).")
@@ -73,7 +78,12 @@ def _logistic(q: Array, gradient: Array, data: Array) -> float:
 
 
 def logistic_regression(X: ArrayLike, y: ArrayLike, prior_sd: float = 2.0) -> Target:
-    """The posterior of q, where P(y = 1) = sigma(X @ q). For an intercept, give X a column of 1."""
+    """The posterior of q, where P(y = 1) = sigma(X @ q). For an intercept, give X a column of 1.
+
+    >>> target = mc.targets.logistic_regression([[1], [2], [4]], [0, 1, 1])
+    >>> target([0])[1].tolist()  # the slope at 0 is the sum of (y - 1/2) x
+    [2.5]
+    """
     inputs, outcomes = validation.finite_array("X", X), validation.finite_array("y", y)
     if inputs.ndim != 2 or not inputs.size or outcomes.shape != inputs.shape[:1]:
         raise ValueError(
@@ -113,6 +123,10 @@ class EightSchools(BuiltInTarget):
     """Effects y_j ~ N(theta_j, s_j^2), theta_j ~ N(mu, tau^2), mu ~ N(0, 25), tau ~ half-Cauchy(5).
 
     q holds mu, ln tau and then, if centred, theta. If not, it holds (theta - mu) / tau.
+
+    >>> run = mc.hmc(mc.targets.eight_schools(), draws=100, rng=1)
+    >>> list(run), run["theta"].shape
+    (['mu', 'tau', 'theta'], (4, 100, 8))
     """
 
     def __init__(self, *, centred: bool = False) -> None:

@@ -35,7 +35,12 @@ def _correlated(q: Array, gradient: Array, precision: Array) -> float:
 
 
 def gaussian(covariance: ArrayLike) -> Target:
-    """A Gaussian of mean 0, given its covariance matrix or a list of independent variances."""
+    """A Gaussian of mean 0, given its covariance matrix or a list of independent variances.
+
+    >>> value, gradient = mc.targets.gaussian([1, 4])([1, 2])
+    >>> value, gradient.tolist()
+    (-1.0, [-1.0, -0.5])
+    """
     C = validation.finite_array("covariance", covariance)
     if C.ndim == 1 and C.size and (C > 0).all():
         return BuiltInTarget(_independent, len(C), 1 / C)
@@ -54,7 +59,11 @@ def _banana(q: Array, gradient: Array, _: Array) -> float:
 
 
 def banana() -> Target:
-    """q1 ~ N(0, 1), and q2 ~ N((q1^2 - 1)/2, 1/9) given q1."""
+    """q1 ~ N(0, 1), and q2 ~ N((q1^2 - 1)/2, 1/9) given q1.
+
+    >>> mc.targets.banana().log_density([[1, 0], [1, 1]]).tolist()  # on the ridge, and off it
+    [-0.5, -5.0]
+    """
     return BuiltInTarget(_banana, 2)
 
 
@@ -66,7 +75,11 @@ def _ring(q: Array, gradient: Array, radius: Array) -> float:
 
 
 def ring(radius: float = 2.0) -> Target:
-    """V = (|q|^2 - radius^2)^2. The larger the ring, the thinner it is."""
+    """`V = (|q|^2 - radius^2)^2`. The larger the ring, the thinner it is.
+
+    >>> mc.targets.ring(radius=2).log_density([[0, 0], [1, 0]]).tolist()
+    [-16.0, -9.0]
+    """
     return BuiltInTarget(_ring, 2, [validation.positive("radius", radius)])
 
 
@@ -79,7 +92,11 @@ def _funnel(q: Array, gradient: Array, _: Array) -> float:
 
 
 def funnel() -> Target:
-    """Neal's funnel in two dimensions: q2 ~ N(0, 9), and q1 ~ N(0, exp(q2)) given q2."""
+    """Neal's funnel in two dimensions: q2 ~ N(0, 9), and q1 ~ N(0, exp(q2)) given q2.
+
+    >>> mc.targets.funnel().log_density([[0, -3], [0, 3]]).tolist()  # the neck is the denser
+    [1.0, -2.0]
+    """
     return BuiltInTarget(_funnel, 2)
 
 
@@ -106,7 +123,12 @@ def _mixture(q: Array, gradient: Array, data: Array) -> float:
 
 
 def mixture(centres: ArrayLike, sd: ArrayLike = 1.0, weights: ArrayLike = 1.0) -> Target:
-    """Round Gaussians, one for each row of `centres`. `sd` and `weights` may differ among them."""
+    """Round Gaussians, one for each row of `centres`. `sd` and `weights` may differ among them.
+
+    >>> target = mc.targets.mixture([[-5], [5]], weights=[1, 3])
+    >>> np.exp(target.log_density([[-5], [5]])).round(6).tolist()
+    [1.0, 3.0]
+    """
     means = validation.finite_array("centres", centres)
     if means.ndim != 2 or not means.size:
         raise ValueError("centres must have a row for each Gaussian, as in [[-1, 0], [1, 0]].")
@@ -120,5 +142,10 @@ def mixture(centres: ArrayLike, sd: ArrayLike = 1.0, weights: ArrayLike = 1.0) -
 
 
 def two_modes() -> Target:
-    """An equal mixture of Gaussians of sd 1/2, centred on (-1.5, 0) and (1.5, 0)."""
+    """An equal mixture of Gaussians of sd 1/2, centred on (-1.5, 0) and (1.5, 0).
+
+    >>> peak, saddle = mc.targets.two_modes().log_density([[1.5, 0], [0, 0]]).tolist()
+    >>> round(peak - saddle, 2)  # 4.5 - ln 2
+    3.81
+    """
     return mixture([[-1.5, 0], [1.5, 0]], sd=0.5)

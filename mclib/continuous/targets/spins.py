@@ -48,6 +48,10 @@ class ContinuousIsing(BuiltInTarget):
     """The density of a field phi, given which the spins are independent. A = beta (J + cI).
 
     By default c is a tenth more than A needs to be positive definite. Larger values mix worse.
+
+    >>> target = mc.targets.ising(mc.Ising.lattice((4, 4)), beta=0.3)
+    >>> target.dim, target.c  # the lowest eigenvalue of J is -4
+    (16, 4.4)
     """
 
     def __init__(self, model: Ising, *, beta: float, c: float | None = None) -> None:
@@ -65,7 +69,12 @@ class ContinuousIsing(BuiltInTarget):
         super().__init__(_ising, model.n, data)
 
     def means(self, phi: ArrayLike) -> Array:
-        """Each spin's mean given phi, which is shaped (..., n). The last axes are the model's."""
+        """Each spin's mean given phi, which is shaped (..., n). The last axes are the model's.
+
+        >>> target = mc.targets.ising(mc.Ising.lattice(3), beta=0.25, c=2)
+        >>> target.means([1, 1, 1]).round(3).tolist()  # tanh(beta (2 J + c))
+        [0.762, 0.762, 0.762]
+        """
         fields = validation.finite_array("phi", phi)
         if fields.shape[-1:] != (self.dim,):
             raise ValueError(f'phi must be shaped (..., {self.dim}), as run["q"] is.')
@@ -73,7 +82,12 @@ class ContinuousIsing(BuiltInTarget):
         return np.tanh(a).reshape(*fields.shape[:-1], *self.model.shape)
 
     def spins(self, phi: ArrayLike, rng: Seed = None) -> Array:
-        """One draw of the spins for each phi. If phi follows this target, they follow the model."""
+        """One draw of the spins for each phi. If phi follows this target, they follow the model.
+
+        >>> target = mc.targets.ising(mc.Ising.lattice((3, 3)), beta=0.3)
+        >>> target.spins(mc.hmc(target, draws=100, rng=1)["q"], rng=2).shape
+        (4, 100, 3, 3)
+        """
         means = self.means(phi)
         up = validation.generator(rng).uniform(-1, 1, means.shape) < means
         return np.where(up, np.int8(1), np.int8(-1))

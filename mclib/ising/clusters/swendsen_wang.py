@@ -145,6 +145,10 @@ def swendsen_wang(
     """Sample by splitting all the spins into clusters. Arguments are as in `metropolis`.
 
     On a cold, frustrated model this mixes very slowly. Use `parallel_tempering` there.
+
+    >>> run = mc.swendsen_wang(mc.Ising.lattice((4, 4)), beta=5, rng=1)
+    >>> np.unique(run["magnetization"][0]).astype(int).tolist()  # both, in one chain
+    [-16, 16]
     """
     schedule = Schedule("sweeps", sweeps, warmup, thin, chains)
     how = engine(checked_model(model), validation.beta(beta))

@@ -129,6 +129,11 @@ def wolff(
     That number never depends on the state, which would bias the draws. By default it is set
     beforehand so that a sweep flips about n spins. A fraction of a cluster is settled by a coin.
     On a cold, frustrated model, use `parallel_tempering` instead.
+
+    >>> model = mc.Ising.lattice((8, 8))
+    >>> energy = mc.estimate(mc.wolff(model, beta=0.44, rng=1)["energy"])
+    >>> abs(energy.value - mc.exact(model, beta=0.44).energy) < 4 * energy.error
+    True
     """
     schedule = Schedule("sweeps", sweeps, warmup, thin, chains)
     model, beta = checked_model(model), validation.beta(beta)

@@ -21,7 +21,12 @@ QUICK_ENUMERATION, LONG_CHAIN = 26, 17  # spins
 
 
 def exact(model: Ising, *, beta: ArrayLike, method: str | None = None) -> Thermodynamics:
-    """ln Z and its derivatives at one beta or many, by the quickest method that serves."""
+    """ln Z and its derivatives at one beta or many, by the quickest method that serves.
+
+    >>> pair = mc.exact(mc.Ising.lattice(2, periodic=False), beta=1)
+    >>> round(pair.log_z, 4), round(pair.energy, 4)  # ln(4 cosh 1) and -tanh 1
+    (1.8201, -0.7616)
+    """
     model, betas = checked_model(model), validation.betas(beta)
     method = _quickest(model) if method is None else validation.choice("method", method, METHODS)
     known = METHODS[method](model, betas.ravel())

@@ -31,34 +31,58 @@ def _refuse_above(limit: int, model: Ising, job: str) -> None:
 
 
 def states(model: Ising) -> Array:
-    """All states in a stack. State k is k in binary, with site 0 first and -1 for each 0."""
+    """All states in a stack. State k is k in binary, with site 0 first and -1 for each 0.
+
+    >>> mc.states(mc.Ising.lattice(2)).tolist()
+    [[-1, -1], [-1, 1], [1, -1], [1, 1]]
+    """
     _refuse_above(MAX_LISTED, model, "a list of them")
     return patterns(model.n).reshape(-1, *model.shape)
 
 
 def probabilities(model: Ising, *, beta: float) -> Array:
-    """The Boltzmann probability of each of `states(model)`."""
+    """The Boltzmann probability of each of `states(model)`.
+
+    >>> pair = mc.Ising.lattice(2, periodic=False)
+    >>> mc.probabilities(pair, beta=np.log(2)).round(6).tolist()  # weights of 2 and 1/2
+    [0.4, 0.1, 0.1, 0.4]
+    """
     energy = checked_model(model).energy(states(model))
     weight = np.exp(-validation.beta(beta) * (energy - energy.min()))
     return weight / weight.sum()
 
 
 def marginals(model: Ising, *, beta: float) -> Array:
-    """For each site, the probability that its spin is up."""
+    """For each site, the probability that its spin is up.
+
+    >>> model = mc.Ising.lattice(3, J=0, h=[-1, 0, 1])
+    >>> mc.marginals(model, beta=np.log(2)).round(6).tolist()
+    [0.2, 0.5, 0.8]
+    """
     P = probabilities(model, beta=beta)
     up = [P.reshape(2**i, 2, -1)[:, 1].sum() for i in range(model.n)]
     return np.reshape(up, model.shape)
 
 
 def exact_draws(model: Ising, *, beta: float, draws: int = 1000, rng: Seed = None) -> Array:
-    """Independent states from the Boltzmann distribution, in a stack."""
+    """Independent states from the Boltzmann distribution, in a stack.
+
+    >>> spins = mc.exact_draws(mc.Ising.lattice(1, h=1), beta=np.log(2), draws=10_000, rng=1)
+    >>> round(float(np.mean(spins == 1)), 1)  # 2 / (2 + 1/2)
+    0.8
+    """
     P, draws = probabilities(model, beta=beta), validation.count("draws", draws)
     validation.require_memory(draws * (model.n + 16), f"draws={draws:,}", "Take fewer draws.")
     return states(model).astype(np.int8)[validation.generator(rng).choice(len(P), draws, p=P)]
 
 
 def density_of_states(model: Ising) -> tuple[Array, Array]:
-    """The distinct energies, and the number of states at each."""
+    """The distinct energies, and the number of states at each.
+
+    >>> energies, counts = mc.density_of_states(mc.Ising.lattice(4))
+    >>> energies.tolist(), counts.tolist()
+    ([-4.0, 0.0, 4.0], [2, 12, 2])
+    """
     _refuse_above(MAX_SUMMED, model, "a count of them")
     rounding = 1e-13 * model.n * model.strongest_field
     found: list[tuple[Array, Array]] = []

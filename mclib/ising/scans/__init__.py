@@ -36,6 +36,10 @@ def scan(
 
     By default the sampler is `swendsen_wang`, or `parallel_tempering` if the model is frustrated,
     and warm-up goes on until the chains agree. A seed gives the same table on any executor.
+
+    >>> table = mc.scan(mc.Ising.lattice((4, 4)), T=[1, 50], rng=1)
+    >>> (table["binder"] > 0.6).tolist()  # near 2/3 if ordered, and near 0 if not
+    [True, False]
     """
     listed = list(models) if isinstance(models, Sequence) and models else [models]
     checked = [checked_model(each) for each in listed]

@@ -22,12 +22,23 @@ class Scan(dict[str, Array]):
         self.are_totals = are_totals
 
     def estimates(self, name: str) -> list[Estimate]:
-        """A column's values together with their errors."""
+        """A column's values together with their errors.
+
+        >>> model = mc.Ising.lattice((4, 4))
+        >>> [energy] = mc.scan(model, beta=[0.3], rng=1).estimates("energy")
+        >>> abs(energy.value - mc.exact(model, beta=0.3).energy) < 4 * energy.error
+        True
+        """
         validation.choice("name", name, [each for each in self if f"{each}_error" in self])
         return list(map(Estimate, self[name].tolist(), self[f"{name}_error"].tolist()))
 
     def where(self, **values: float | str) -> "Scan":
-        """The rows with these values, as in `where(L=16)`."""
+        """The rows with these values, as in `where(L=16)`.
+
+        >>> models = [mc.Ising.lattice((L, L)) for L in (4, 6)]
+        >>> mc.scan(models, T=[2, 3], sweeps=100, rng=1).where(T=3)["L"].tolist()
+        [4, 6]
+        """
         keep = np.ones(len(self["n"]), bool)
         for name, value in values.items():
             if name not in self:
@@ -41,7 +52,12 @@ class Scan(dict[str, Array]):
         return Scan({name: column[keep] for name, column in self.items()}, self.are_totals)
 
     def per_spin(self) -> "Scan":
-        """The same table with each total, and its error, divided by n."""
+        """The same table with each total, and its error, divided by n.
+
+        >>> table = mc.scan(mc.Ising.lattice((4, 4)), T=[1], rng=1)
+        >>> table["energy"].round().tolist(), table.per_spin()["energy"].round().tolist()
+        ([-32.0], [-2.0])
+        """
         names = [*TOTALS, *(f"{name}_error" for name in TOTALS)] if self.are_totals else []
         return Scan(self | {name: self[name] / self["n"] for name in names}, are_totals=False)
 

@@ -88,6 +88,10 @@ def belief_propagation(
     """Mean spins, and Bethe's estimate of ln Z. Arguments are as in `mean_field`.
 
     On a cold, frustrated model the messages may never settle, so look at `.converged`.
+
+    >>> tree = mc.Ising.from_edges([(0, 1), (0, 2), (0, 3)], h=0.2)
+    >>> abs(mc.belief_propagation(tree, beta=1).log_z - mc.exact(tree, beta=1).log_z) < 1e-9
+    True
     """
     graph, beta = checked_model(model).graph, validation.beta(beta)
     validation.require_memory(72 * len(graph.J), "Belief propagation", "Use fewer sites.")

@@ -39,6 +39,10 @@ def mean_field(
     """Mean spins, and a lower bound on ln Z that holds whether or not they have converged.
 
     `start` gives the first means. Sweeps stop when no field changes by more than `tolerance`.
+
+    >>> found = mc.mean_field(mc.Ising.lattice((4, 4)), beta=0.5)
+    >>> round(float(found.means.mean()), 4)  # the root of m = tanh(4 beta m)
+    0.9575
     """
     graph, beta = checked_model(model).graph, validation.beta(beta)
 
