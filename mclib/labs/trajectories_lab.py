@@ -9,11 +9,16 @@ from mclib.labs.canvas import Canvas
 from mclib.labs.lab import SliderLab
 from mclib.plots import ORANGE
 
-MOST = 200  # trajectories
+MAX_TRAJECTORIES = 200
 
 
 class TrajectoriesLab(SliderLab):
-    """The leapfrog points of an HMC run at height exp(-H), over one plane of phase space."""
+    """The leapfrog points of an HMC run at height exp(-H), over one plane of phase space.
+
+    >>> run = mc.hmc(mc.targets.gaussian([1, 4]), draws=30, keep_trajectories=True, rng=1)
+    >>> lab = mc.labs.trajectories(run)
+    >>> lab.controls["azimuth"].value = 30
+    """
 
     rate = 3.0
     swept = "trajectory"
@@ -27,7 +32,7 @@ class TrajectoriesLab(SliderLab):
             raise ValueError(
                 "run needs 3 or more trajectories that did not diverge in its first chain."
             )
-        self.q, self.p, self.H = (x[0, sound][:MOST] for x in run.trajectories.values())
+        self.q, self.p, self.H = (x[0, sound][:MAX_TRAJECTORIES] for x in run.trajectories.values())
         planes = [(f"(q{i + 1}, p{i + 1})", i) for i in range(self.q.shape[-1])]
         super().__init__(
             Canvas(400, solid=(0, 0, 500, 400), energy=(575, 60, 210, 250)),

@@ -17,7 +17,7 @@ from mclib.ising.scans.point import Method, Settings, measure, work
 from mclib.ising.scans.result import Scan
 from mclib.validation import Array, Seed
 
-FEWEST_SWEEPS = 20
+MIN_SWEEPS = 20
 
 
 def scan(
@@ -36,6 +36,10 @@ def scan(
 
     By default the sampler is `swendsen_wang`, or `parallel_tempering` if the model is frustrated,
     and warm-up goes on until the chains agree. A seed gives the same table on any executor.
+
+    >>> table = mc.scan(mc.Ising.lattice((4, 4)), T=[1, 50], rng=1)
+    >>> (table["binder"] > 0.6).tolist()  # near 2/3 if ordered, and near 0 if not
+    [True, False]
     """
     listed = list(models) if isinstance(models, Sequence) and models else [models]
     checked = [checked_model(each) for each in listed]
@@ -46,7 +50,7 @@ def scan(
         raise TypeError("executor must be a concurrent.futures executor, or None for threads.")
     settings = Settings(
         sampler,
-        validation.count("sweeps", sweeps, FEWEST_SWEEPS),
+        validation.count("sweeps", sweeps, MIN_SWEEPS),
         None if warmup is None else validation.count("warmup", warmup, 0),
         validation.count("chains", chains),
     )
