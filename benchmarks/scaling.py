@@ -313,7 +313,9 @@ ROWS: list[tuple[str, str, int, Callable[[int], Job]]] = [
         "plots.state_bars",
         "states",
         32,
-        lambda n: drawn(plots.state_bars, mc.states(ring(n))[:, None], mc.probabilities(ring(n), beta=1)),
+        lambda n: drawn(
+            plots.state_bars, mc.states(ring(n))[:, None], mc.probabilities(ring(n), beta=1)
+        ),
     ),
     (
         "plots.against_exact",

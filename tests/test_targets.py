@@ -104,7 +104,7 @@ def test_eight_schools_in_both_forms():
     weight = scipy.stats.norm.pdf(mu, 0, 5) / (25 + tau**2)
     for y, s in zip([28, 8, -3, 7, -1, 1, 18, 12], [15, 10, 16, 11, 9, 11, 10, 18]):
         weight *= scipy.stats.norm.pdf(y, mu, np.hypot(s, tau))
-    run = mc.nuts(loose, rng=0)
+    run = mc.nuts(loose, draws=4000, rng=0)
     for name, x, known in ("mu", mu, 4.3968), ("tau", tau, 3.5977):
         assert np.average(x, weights=weight) == pytest.approx(known, abs=2e-4)
         assert_mean(run[name], known, largest_error=0.1)

@@ -11,11 +11,11 @@ from mclib.boltzmann.data import as_spins
 from mclib.boltzmann.machine import ANNEAL, Machine, Statistics
 from mclib.ising.exact import exact
 from mclib.ising.exact.enumeration import patterns, probabilities, states
-from mclib.ising.variational.one_spin import log_2cosh
 from mclib.validation import Array
 
 METHODS = ("likelihood", "pseudolikelihood")
 MAX_LIKELIHOOD = 16  # units
+BLOCK = 512  # cases at a time, so that the work stays in the cache
 PRIOR_SD = 3.0  # keeps a parameter finite where a unit or a pair never varies
 
 
@@ -100,15 +100,20 @@ def _by_likelihood(x: Array, pull: float) -> tuple[Array, Array]:
 def _by_pseudolikelihood(x: Array, pull: float) -> tuple[Array, Array]:
     """Maximise the mean over cases of sum_i ln P(x_i | the rest), which needs no Z."""
     n, centre = x.shape[1], x.mean(axis=0)
+    x, counts = np.unique(x, axis=0, return_counts=True)
+    shares, twice = counts / counts.sum(), 2 * x
     centred, upper = x - centre, np.triu_indices(n, 1)  # centring shortens the search tenfold
 
     def loss(flat: Array) -> tuple[float, Array]:
         w, offset = _unpacked(flat, n)
-        field = centred @ w + offset
-        surprise = (x - np.tanh(field)) / len(x)
-        by_w = centred.T @ surprise
-        value = (x * field - log_2cosh(field)).sum() / len(x)
-        slope = np.append(surprise.sum(axis=0), (by_w + by_w.T)[upper])
+        value, by_w, by_offset = 0.0, np.zeros((n, n)), np.zeros(n)
+        for start in range(0, len(x), BLOCK):
+            rows = slice(start, start + BLOCK)
+            odds = np.exp(np.minimum(-twice[rows] * (centred[rows] @ w + offset), 700))  # against
+            surprise = shares[rows, None] * twice[rows] * odds / (1 + odds)
+            value -= shares[rows] @ np.log1p(odds).sum(axis=1)
+            by_w, by_offset = by_w + centred[rows].T @ surprise, by_offset + surprise.sum(axis=0)
+        slope = np.append(by_offset, (by_w + by_w.T)[upper])
         return pull * flat @ flat / 2 - value, pull * flat - slope
 
     options = {"method": "L-BFGS-B", "jac": True, "options": {"ftol": pull / n / 1000, "gtol": 0}}

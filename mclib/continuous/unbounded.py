@@ -1,6 +1,6 @@
 """A target with bounds, as the samplers see it."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -29,13 +29,17 @@ class Unbounded(Target):
 
     @cached_property
     def potential(self) -> tuple[Any, Array]:
-        (in_x, data), size = self._target.potential, 2 * self.dim
+        in_x, data = self._target.potential
+        return _in_free_coordinates(in_x), np.append(self._target.layout.bounds, data)
 
-        def potential(q: Array, gradient: Array, data: Array) -> float:
-            bounds = data[:size].reshape(len(q), 2)
-            x = bounded(q, bounds)
-            if not inside(x, bounds):
-                return np.inf
-            return pull_back(in_x(x, gradient, data[size:]), gradient, q, x, bounds)
 
-        return compile_function(potential), np.append(self._target.layout.bounds, data)
+@lru_cache(maxsize=16)  # all plain Python targets share one in_x, and so one compilation
+def _in_free_coordinates(in_x: Any) -> Any:
+    def potential(q: Array, gradient: Array, data: Array) -> float:
+        bounds = data[: 2 * len(q)].reshape(len(q), 2)
+        x = bounded(q, bounds)
+        if not inside(x, bounds):
+            return np.inf
+        return pull_back(in_x(x, gradient, data[2 * len(q) :]), gradient, q, x, bounds)
+
+    return compile_function(potential)

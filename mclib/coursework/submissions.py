@@ -17,7 +17,7 @@ from typing import IO
 from mclib.coursework import files
 from mclib.coursework.homework import plain_id
 
-MOST_BYTES, MOST_CHARACTERS, MOST_FILES, DEEPEST_ZIP = 200_000_000, 1_000_000, 10_000, 3
+MAX_BYTES, MAX_CHARACTERS, MAX_FILES, MAX_ZIP_DEPTH = 200_000_000, 1_000_000, 10_000, 3
 CLUTTER = re.compile(r"__MACOSX|__pycache__|\.ipynb_checkpoints|\.DS_Store|\.git|\._.*|Thumbs\.db")
 UNREADABLE = OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError
 
@@ -44,8 +44,8 @@ def collect(path: Path, homework: Path) -> list[Submission]:
     found: list[Submission] = []
     for each in _in_folder(path, homework) if path.is_dir() else _in_export(path):
         found.append(each)
-        if len(found) > MOST_FILES:
-            raise ValueError(f"{path} holds over {MOST_FILES:,} files. Is it the right one?")
+        if len(found) > MAX_FILES:
+            raise ValueError(f"{path} holds over {MAX_FILES:,} files. Is it the right one?")
     if not found:
         raise ValueError(f"{path} holds no files.")
     seen: Counter[str] = Counter()
@@ -102,12 +102,12 @@ def _in_file(name: str, open_it: Callable[[], IO[bytes]], depth: int) -> Iterato
         return
     try:
         with open_it() as stream:
-            content = stream.read(MOST_BYTES + 1)
-        if len(content) > MOST_BYTES:
-            raise ValueError(f"it is over {MOST_BYTES / 1e6:g} MB")
+            content = stream.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise ValueError(f"it is over {MAX_BYTES / 1e6:g} MB")
         if not name.lower().endswith(".zip"):
             yield read(name, content)
-        elif depth == DEEPEST_ZIP:
+        elif depth == MAX_ZIP_DEPTH:
             raise ValueError("its zips are nested too deeply")
         else:
             inside = _in_zip(zipfile.ZipFile(io.BytesIO(content)), f"{name}/", depth + 1)
@@ -128,8 +128,8 @@ def read(name: str, content: bytes) -> Submission:
         if suffix not in ("", ".ipynb"):
             raise ValueError(f"it is a {suffix[:20]} file, and not a notebook") from None
         raise
-    if not 0 < sum(len(cell.source) for cell in cells) <= MOST_CHARACTERS:
-        raise ValueError(f"its cells are empty, or hold over {MOST_CHARACTERS:,} characters")
+    if not 0 < sum(len(cell.source) for cell in cells) <= MAX_CHARACTERS:
+        raise ValueError(f"its cells are empty, or hold over {MAX_CHARACTERS:,} characters")
     code = "\n".join(cell.source for cell in cells if cell.kind == "code")
     typed = [_value(text) for text in re.findall(r"(?m)^[ \t]*STUDENT_ID *=(.{0,300})", code)]
     ids = [each for each in typed if plain_id(each)]

@@ -21,7 +21,7 @@ from mclib.coursework.sandbox import Sandbox
 
 Process = subprocess.Popen[bytes]
 
-MOST_OUTPUT, MOST_PROCESSES = 20_000_000, 16
+MAX_OUTPUT, MAX_PROCESSES = 20_000_000, 16
 IDLE_FACTOR = 4  # processor time is what counts, so that a busy machine changes no mark
 
 
@@ -87,7 +87,7 @@ class Watcher:
         while not self.stop.wait(0.05):
             ended, (seconds, memory, processes) = process.poll() is not None, _usage(process)
             output = printed.stat().st_size + os.fstat(lines.fileno()).st_size
-            *complete, pending = (pending + lines.read(MOST_OUTPUT)).split(b"\n")
+            *complete, pending = (pending + lines.read(MAX_OUTPUT)).split(b"\n")
             for line in complete:
                 if ready:
                     if not (report := _report(line, job.tasks[len(reports)].name)):
@@ -105,10 +105,10 @@ class Watcher:
                 return reports, "it crashed Python"
             elif memory > self.limits.megabytes * 1e6:
                 return reports, f"it used over {self.limits.megabytes:g} MB of memory"
-            elif output - start[2] > MOST_OUTPUT:
-                return reports, f"it printed over {MOST_OUTPUT / 1e6:g} MB"
-            elif processes > MOST_PROCESSES:
-                return reports, f"it started over {MOST_PROCESSES} processes"
+            elif output - start[2] > MAX_OUTPUT:
+                return reports, f"it printed over {MAX_OUTPUT / 1e6:g} MB"
+            elif processes > MAX_PROCESSES:
+                return reports, f"it started over {MAX_PROCESSES} processes"
             elif seconds - start[1] > limit or waited > IDLE_FACTOR * limit:
                 return reports, f"it was stopped after {limit:g} s"
         raise CancelledError

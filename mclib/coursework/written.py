@@ -11,7 +11,7 @@ from mclib.coursework.submissions import Submission
 
 COLUMNS = ["problem", "ID", "answer", "mark", "out of", "comment", "rubric", "file", "key"]
 STUBS = "YOUR ANSWER HERE", "# YOUR CODE HERE\nraise NotImplementedError()"
-LONGEST = 30_000  # about all that a spreadsheet's cell can hold
+MAX_LENGTH = 30_000  # about all that a spreadsheet's cell can hold
 
 
 def find_answer(assignment: Assignment, problem: Problem, submission: Submission) -> str | None:
@@ -87,7 +87,9 @@ class Sheet:
         """The instructor's mark so far. An answer that has no row is given one."""
         key = "k" + files.digest(problem.name, submission.student or submission.file, answer)
         if key not in self.entries:
-            shown = answer[:LONGEST] + " (continued in the notebook)" * (len(answer) > LONGEST)
+            shown = answer[:MAX_LENGTH] + " (continued in the notebook)" * (
+                len(answer) > MAX_LENGTH
+            )
             given = [problem.name, submission.typed_id, shown, None, problem.points, None]
             row = dict(
                 zip(map(str.casefold, COLUMNS), [*given, problem.text, submission.file, key])
