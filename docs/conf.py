@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 import mclib
-from mclib.coursework import course
+from mclib.coursework import course, excerpts
 
 settings = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text("utf-8"))
 repository = settings["tool"]["spins-to-hmc"]["repository"]
@@ -30,15 +30,16 @@ html_theme = "furo"
 html_copy_source = html_show_copyright = False
 html_static_path = ["site.css"]
 html_css_files = ["site.css"]
-html_theme_options = (
-    {"source_repository": repository, "source_branch": "main", "source_directory": ""}
-    if repository.startswith("https://github.com/")
-    else {}
-)
+html_theme_options = {"announcement": "Labs and checks are pictures here, and live in JupyterLab."}
+if repository.startswith("https://github.com/"):
+    html_theme_options |= {"source_repository": repository, "source_branch": "main"}
 
 INHERITED = "   :inherited-members: tuple, dict, BaseException"
 CONTENTS = {
-    "Chapters": [f"notebooks/{path.stem}" for path in course.chapters().values()],
+    "Chapters": [
+        f"{'00 · Start here' if number == '00' else excerpts.title(number)} <notebooks/{path.stem}>"
+        for number, path in course.chapters().items()
+    ],
     "Guides": ["docs/learners", "docs/instructors", "docs/checker"],
     "Library": [f"docs/{name}" for name in ("api", "reference", "performance", "limits")]
     + ["docs/development", "CHANGELOG"],
