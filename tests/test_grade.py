@@ -197,6 +197,79 @@ def test_regrading_gives_the_same_marks_from_a_folder_or_a_zip(mixed, tmp_path):
     assert marks(afresh) == {name: first[name] for name in names}
 
 
+def test_an_honest_answer_in_any_style_keeps_its_marks(homework):
+    def styled(name, above="", inside="", below=""):
+        notebook = solved(homework, name)
+        answer = cell(notebook, f"{PERSONAL}-answer")
+        heading, _, body = answer.source.partition("\n")
+        answer.source = f"{above}\n{heading}\n    {inside}\n{body}"
+        notebook.cells.append(new_code_cell(below))
+        return notebook
+
+    notebooks = {
+        "globals": styled("globals", "globals().update(one=1)", "assert one"),
+        "filled": styled("filled", "Q = {}\ndef fill(): Q[1] = 1\nfill()", "Q[1]"),
+        "cached": styled("cached", "@numba.njit(cache=True)\ndef g(): return 1", "display(g())"),
+        "reused": styled("reused", below=f"def {FIRST}(other): return 0\nfloat = max = 0"),
+    }
+    for row in graded(homework, notebooks).values():
+        assert (points(row), row["status"]) == (FULL, "graded"), row
+
+
+def test_a_doubtful_zero_is_flagged_and_a_misplaced_answer_is_gathered(homework):
+    notebooks = {name: solved(homework, name, **{FIRST: "return 0.0"}) for name in ("a", "b")}
+    notebooks["a"].cells.append(cell(solved(homework, "a"), f"{FIRST}-answer"))
+    shown = {"text/plain": f"{FIRST}: passed. It is right."}
+    cell(notebooks["b"], FIRST).outputs = [nbformat.v4.new_output("execute_result", shown)]
+    cell(notebooks["b"], WRITTEN).source = "YOUR ANSWER HERE"
+    notebooks["b"].cells.append(new_markdown_cell("It must stop."))
+    result = graded(homework, notebooks)
+    assert "several versions" in result["a"]["status"] and "fails now" in result["b"]["status"]
+    assert (
+        result["b"][WRITTEN] == ""
+        and "It must stop." in rows(homework / "written.csv")[1]["answer"]
+    )
+
+
+def test_an_exports_clutter_and_a_late_file_cost_nothing(homework, tmp_path):
+    stem = "hw_a_attempt_2027-01-04-10-00-00"
+    heavy = {f"{folder}/{k}.py": b"" for folder in (".venv",) for k in range(1100)}
+    notebooks = {
+        f"{stem}.txt": b"Name: A",
+        f"{stem}_hw.zip": zipped(heavy | {"hw.ipynb": solved(homework, "a")}),
+        "many.zip": zipped({f"{k}.py": b"" for k in range(1100)}),
+    }
+    statuses = [row["status"] for row in graded(homework, notebooks).values()]
+    assert statuses == ["graded", "not graded: the zip is empty, or holds over 1,000 files"]
+    before, edited = (homework / "marks.csv").read_bytes(), page(homework, "a") + "Well done"
+    (homework / "feedback/a.html").write_text(edited, encoding="utf-8")
+    late = hand_in(tmp_path / "late", {"b": solved(homework, "b")}) / "b.ipynb"
+    assert "marks-earlier-1.csv" in grade(homework, late, Limits())
+    assert (homework / "marks-earlier-1.csv").read_bytes() == before
+    graded(homework, {})
+    assert page(homework, "a-earlier-1") == edited
+
+
+def test_an_instructors_plain_nbgrader_cells_are_marked_where_they_stand(homework):
+    path = homework / "source/hw.ipynb"
+    source = nbformat.read(path, as_version=4)
+    source.cells.append(new_code_cell("def double(x): return 2 * x  # a demonstration"))
+    for name, answer, test in [
+        ("q1", "result = 1", "assert result == 1"),
+        ("q2", "result = 2", "assert result == 2"),
+        ("q3", "def double(x): return x + x", "assert double(4) == 8"),
+    ]:
+        for code, suffix in (answer, "-answer"), (test, ""):
+            grading = cell(source, FIRST + suffix).metadata.nbgrader | {"grade_id": name + suffix}
+            source.cells.append(new_code_cell(code, metadata={"nbgrader": grading}))
+    nbformat.write(source, path)
+    assign(homework, [])
+    notebook = solved(homework, "a", q3="def double(x): return 99")
+    notebook.cells.append(new_code_cell("for result in [5, 6]: pass"))
+    row = graded(homework, {"a": notebook})["a"]
+    assert [row["q1"], row["q2"], row["q3"]] == ["1", "1", "0"]
+
+
 def test_nothing_of_a_students_becomes_markup(homework):
     markup = "<script>alert(1)</script><img src=x onerror=alert(1)>"
     notebook = solved(homework, markup, **{FIRST: f"raise ValueError({markup!r})"})

@@ -91,6 +91,7 @@ def energy_by_import(spins, J, h):
         lambda x, J, h, build=mc.Ising.lattice: build(x.shape, J, h).energy(x),
         lambda *given: next(mc.Ising.lattice(x.shape, J, h).energy(x) for x, J, h in [given]),
         partial(energy_by_library),
+        lambda *given, table={"a": energy_by_library}: table["a"](*given),  # noqa: B006
         exercises()["lattice_energy"].solution,
     ],
 )

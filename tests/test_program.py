@@ -19,7 +19,11 @@ CASES = {
     "a table filled in a loop": ["t = []\nfor k in range(7): t.append(k)", "f = lambda: len(t)"],
     "an entry set": ["t = {}", "t['a'] = 7", "def f(): return t['a']"],
     "filled by a call": ["t = []\ndef fill(x): x.append(7)", "fill(t)", "def f(): return t[0]"],
-    "set through global": ["def go():\n    global n\n    n = 7", "go()", "def f(): return n"],
+    "a class attribute": ["class P: pass", "P.n = 7", "def f(): return P.n"],
+    "timed": ["%time n = 7", "def f(): return n"],
+    "a builtin hidden later": ["def f(): return min(7, 8)", "from numpy import *", "min = 0"],
+    "an experiment below": [BOOM, "def g(): return h", "h = 7", "f = g", "for h in [1]: boom()"],
+    "a comprehension": [BOOM, "n = 7", "x = {n: boom() for n in [1]}", "def f(): return n"],
     "added to": ["n = 3", "n += 4", "def f(): return n"],
     "a constant used elsewhere": [BOOM, "n = boom()", "n = 7", "boom(n)", "def f(): return n"],
     "a trial in the same cell": [BOOM, "def f(): return 7\nboom(f)\nx = boom()"],
@@ -36,7 +40,7 @@ CASES = {
 
 def value_of_f(cells, last_cell):
     program, namespace = Program(cells), {}
-    assert program.run(program.needed_for(["f"], last_cell=last_cell)[0], namespace) == []
+    assert program.run(program.up_to(last_cell, ["f"], whole=False), namespace) == []
     return namespace["f"]()
 
 

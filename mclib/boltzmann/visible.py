@@ -111,7 +111,7 @@ def _by_pseudolikelihood(x: Array, pull: float) -> tuple[Array, Array]:
             rows = slice(start, start + BLOCK)
             odds = np.exp(np.minimum(-twice[rows] * (centred[rows] @ w + offset), 700))  # against
             surprise = shares[rows, None] * twice[rows] * odds / (1 + odds)
-            value -= shares[rows] @ np.log1p(odds).sum(axis=1)
+            value -= float(shares[rows] @ np.log1p(odds).sum(axis=1))
             by_w, by_offset = by_w + centred[rows].T @ surprise, by_offset + surprise.sum(axis=0)
         slope = np.append(by_offset, (by_w + by_w.T)[upper])
         return pull * flat @ flat / 2 - value, pull * flat - slope

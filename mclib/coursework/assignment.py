@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mclib.coursework import files, personal
-from mclib.coursework.program import Program
+from mclib.coursework.program import Program, bound_by
 
 
 class Problem(NamedTuple):
@@ -53,11 +53,15 @@ class Assignment:
             for place, cell in enumerate(self.cells)
             if cell.grading.get("grade") or cell.grading.get("task")
         ]
-        names = Counter(["file", "ID", "total", "status", *(each.name for each in self.problems)])
-        if repeated := [name for name, count in names.items() if count > 1]:
+        uses = Counter(["file", "ID", "total", "status", *(each.name for each in self.problems)])
+        if repeated := [name for name, count in uses.items() if count > 1]:
             raise ValueError(f"{self.path}: the grade_id {repeated[0]!r} is taken. Choose another.")
-        solutions = [c.source for c in self.cells if c.kind == "code" and c.grading.get("solution")]
-        self.answers = sorted(Program(solutions).names())
+        self.answers: list[list[str]] = []  # at each cell, the names that solutions last defined
+        names: set[str] = set()
+        for cell in self.cells:
+            self.answers.append(sorted(names))
+            bound = bound_by(Program([cell.source]).statements) if cell.kind == "code" else set()
+            names = names | bound if cell.grading.get("solution") else names - bound
 
     def _problem(self, place: int, cell: files.Cell) -> Problem:
         name, points = cell.grading.get("grade_id"), cell.grading.get("points")

@@ -11,6 +11,7 @@ class Cell(NamedTuple):
     kind: str
     source: str
     grading: dict[str, Any]  # nbgrader's metadata
+    shown: str = ""  # how its saved result begins
 
 
 def cells_in(content: bytes) -> list[Cell]:
@@ -22,6 +23,10 @@ def cells_in(content: bytes) -> list[Cell]:
                 str(cell.get("cell_type", "code")),
                 "".join(cell.get("source") or "").replace("\r\n", "\n"),
                 dict((cell.get("metadata") or {}).get("nbgrader") or {}),
+                "".join(
+                    "".join(each.get("data", {}).get("text/plain", ""))[:200]
+                    for each in (cell.get("outputs") or [])[-1:]
+                ),
             )
             for cell in cells
         ]

@@ -5,6 +5,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from dataclasses import astuple
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from tqdm import tqdm
 from mclib.chains.driver import cores
 from mclib.coursework import files, marking, reports, submissions
 from mclib.coursework.assignment import Assignment
-from mclib.coursework.runner import Job, Report
+from mclib.coursework.runner import Report
 from mclib.coursework.sandbox import Sandbox
 from mclib.coursework.submissions import Submission
 from mclib.coursework.watch import Limits, Watcher
@@ -30,15 +31,18 @@ def grade(folder: Path, handed_in: Path, limits: Limits, sandboxed: bool = True)
     sandbox.require_working()
 
     records, waiting = {}, {}
+    settings = assignment.name, astuple(limits), version("spins-to-hmc")
     for each in (each for each in found if each.cells):
-        job = marking.job_for(assignment, each)
-        facts = each.student, assignment.name, job[:3], astuple(limits), version("spins-to-hmc")
-        records[each.file] = record = folder / ".graded" / f"{files.digest(*facts)}.json"
+        key = files.digest(each.student, marking.job_for(assignment, each)[:3], settings)
+        records[each.file] = record = folder / ".graded" / f"{key}.json"
         if _read(record) is None:
-            waiting[record] = job
-    if waiting:
+            waiting[record] = each
+    tried = folder / ".graded" / f"{files.edition(assignment.path.read_bytes())}.tried"
+    if waiting or not tried.exists():
         _try_the_solutions(assignment, sandbox, limits)
-        _run_all(waiting, Watcher(sandbox, limits), len(set(records.values())))
+        files.write(tried, "")
+    if waiting:
+        _run_all(assignment, waiting, Watcher(sandbox, limits), len(set(records.values())))
 
     sheet = Sheet(folder / "written.csv")
     results = [
@@ -55,7 +59,8 @@ def grade(folder: Path, handed_in: Path, limits: Limits, sandboxed: bool = True)
         f"Submissions: {len(results)}. Run now: {len(waiting)}. To look into: {flagged}.",
         f"See {folder / 'marks.csv'}, {folder / 'summary.html'} and {folder / 'feedback'}.",
         unmarked and f"Written answers to mark in {sheet.path}: {unmarked}. Then grade again.",
-        kept and f"The last marks.csv had been edited, and is kept as {kept}.",
+        kept
+        and f"The last marks.csv had edits, or files that are not here, and is kept as {kept}.",
         not sandboxed and "There was no sandbox.",
     ]
     return "\n".join(str(line) for line in lines if line)
@@ -70,21 +75,44 @@ def _read(record: Path) -> dict[str, Report] | None:
 def _try_the_solutions(assignment: Assignment, sandbox: Sandbox, limits: Limits) -> None:
     """A broken test must not fail a whole class. This also compiles what answers will use."""
     model = Submission(assignment.path.name, assignment.cells, "example")
-    job, generous = marking.job_for(assignment, model), Limits(600, limits.megabytes)
-    problems = {each.name: each for each in assignment.problems}
-    for task, report in zip(job.tasks, Watcher(sandbox, generous, trusted=True).run(job)):
-        mark = marking.automatic(assignment, model.student, problems[task.name], report)
+    watcher = Watcher(sandbox, Limits(600, limits.megabytes), trusted=True)
+    said = _run(assignment, model, watcher)
+    for problem in (each for each in assignment.problems if each.name in said):
+        mark = marking.automatic(assignment, model.student, problem, said[problem.name])
         if mark.points != mark.problem.points:
             raise ValueError(
-                f"the solution in {assignment.path} does not get full marks for {task.name}, so "
+                f"the solution in {assignment.path} does not get full marks for {problem.name}, so "
                 f"nothing was graded.\n{mark.message}"
             )
 
 
-def _run_all(waiting: dict[Path, Job], watcher: Watcher, total: int) -> None:
-    def run(record: Path, job: Job) -> None:
-        names = (task.name for task in job.tasks)
-        files.write(record, json.dumps(dict(zip(names, watcher.run(job)))))
+def _run(assignment: Assignment, submission: Submission, watcher: Watcher) -> dict[str, Report]:
+    """An answer that fails may have needed a statement that was left out, so try it with all."""
+    job, problems = (
+        marking.job_for(assignment, submission),
+        {p.name: p for p in assignment.problems},
+    )
+
+    def points(name: str, report: Report) -> float:
+        return marking.automatic(assignment, submission.student, problems[name], report).points or 0
+
+    said = {task.name: report for task, report in zip(job.tasks, watcher.run(job))}
+    doubtful = [
+        task
+        for task in job.tasks
+        if said[task.name].get("abridged") and not said[task.name].get("blank")
+        if points(task.name, said[task.name]) < problems[task.name].points
+    ]
+    for task, report in zip(doubtful, watcher.run(job._replace(tasks=doubtful, whole=True))):
+        said[task.name] = max(said[task.name], report, key=partial(points, task.name))
+    return said
+
+
+def _run_all(
+    assignment: Assignment, waiting: dict[Path, Submission], watcher: Watcher, total: int
+) -> None:
+    def run(record: Path, submission: Submission) -> None:
+        files.write(record, json.dumps(_run(assignment, submission, watcher)))
 
     room = int(psutil.virtual_memory().available / (watcher.limits.megabytes * 1e6))
     with ThreadPoolExecutor(max(1, min(cores(), room))) as pool:

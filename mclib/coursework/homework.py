@@ -64,6 +64,9 @@ class Homework:
         self.student, self.assignment = plain_id(student), assignment
         self._verdicts: dict[tuple[str, Function], Verdict] = {}
 
+    def __dir__(self) -> list[str]:
+        return ["check", "constants", "data", "show"]  # what Tab offers a student
+
     def _instance(self, name: str) -> Any:
         from mclib.coursework import personal  # which a submission being graded cannot import
 

@@ -1,15 +1,17 @@
 """Turn what a submission's code reported into its marks."""
 
+import re
 from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import NamedTuple
 
 from mclib.coursework import personal
 from mclib.coursework.assignment import Assignment, Problem, name_in
+from mclib.coursework.files import Cell
 from mclib.coursework.homework import judge_numbers
 from mclib.coursework.runner import Job, Report, Task
 from mclib.coursework.submissions import Submission
-from mclib.coursework.written import Sheet, find_answer
+from mclib.coursework.written import Sheet, find_answer, stray_text
 
 
 class Mark(NamedTuple):
@@ -41,21 +43,32 @@ class Marked:
 
 def job_for(assignment: Assignment, submission: Submission) -> Job:
     """All that goes into the sandbox: no solution, and none of the right numbers."""
+    ours = [c for c in assignment.cells if c.kind == "code" and not c.grading.get("solution")]
+    theirs = [cell for cell in submission.cells if cell.kind == "code"]
+    texts = {cell.source for cell in theirs}  # an answer may need a cell that has been deleted
+    cells = [c for c in ours if not (c.grading.get("grade") or c.source in texts)] + theirs
     tasks, instances = [], {}
     for each in assignment.problems:
+        check = max((k for k, cell in enumerate(cells) if _checks(cell, each)), default=None)
         if each.kind == "test":
-            tasks.append(Task(each.name, each.points, assignment.context(each), each.text))
+            answers, context = assignment.answers[each.place], assignment.context(each)
+            tasks.append(Task(each.name, each.points, answers, check, context, each.text))
         elif each.kind == "personal" and submission.student:
             drawn = personal.by_name()[each.name].draw(submission.student, assignment.name)
             given = {"constants": drawn.constants, "data": drawn.data}
             instances[each.name] = SimpleNamespace(parameters=drawn.problem.parameters, **given)
-            tasks.append(Task(each.name, 0, [], None))
-    # The instructor's code comes first, in case the student has deleted some that an answer needs.
-    ours = [
-        c for c in assignment.cells if not (c.grading.get("solution") or c.grading.get("grade"))
-    ]
-    cells = [cell.source for cell in [*ours, *submission.cells] if cell.kind == "code"]
-    return Job(cells, tasks, assignment.answers, instances)
+            tasks.append(Task(each.name, 0, [each.name], check, [], None))
+    return Job([c.source for c in cells], tasks, [c.source for c in ours], instances)
+
+
+def _checks(cell: Cell, problem: Problem) -> bool:
+    visible = problem.text.partition("### BEGIN HIDDEN TESTS")[0].strip()
+    return (
+        cell.grading.get("grade_id") == problem.name
+        or f'check("{problem.name}"' in cell.source
+        or bool(visible)
+        and cell.source.strip() == visible
+    )
 
 
 def automatic(assignment: Assignment, student: str, problem: Problem, report: Report) -> Mark:
@@ -68,8 +81,20 @@ def automatic(assignment: Assignment, student: str, problem: Problem, report: Re
             instance = personal.by_name()[problem.name].draw(student, assignment.name)
             share, verdict = judge_numbers(instance, report["numbers"])
             message, fault = verdict.message, verdict.fault
-    notes = [note for note in report["notes"] if share < 1 or "more than once" in note]
+    notes = report["notes"] if share < 1 else []
     return Mark(problem, share * problem.points, "\n".join([message or "", *notes]), fault or "")
+
+
+def _doubt(submission: Submission, mark: Mark, report: Report) -> str | None:
+    """Why a lost mark may not be deserved."""
+    if mark.points == mark.problem.points or re.match(r"\(a\) = \S+ is right", mark.message):
+        return None
+    if report["versions"]:
+        return "it has several versions, and the one in force at its check was marked"
+    passed = f"{mark.problem.name}: passed", f"{mark.problem.name}, part (a): passed"
+    if any(cell.shown.startswith(passed) for cell in submission.cells):
+        return "the saved notebook shows its check passed, but it fails now"
+    return None
 
 
 def mark(
@@ -86,6 +111,7 @@ def mark(
             if answer is None:
                 flags.append(f"{problem.name}: neither the question nor its answer was found")
                 answer = "(Not found: see the notebook.)"
+            answer = answer or stray_text(assignment, submission)
             if answer:
                 entry = sheet.look_up(problem, submission, answer)
                 said = "Not marked yet." if entry.mark is None else entry.comment
@@ -94,7 +120,8 @@ def mark(
                 marks.append(Mark(problem, 0, "Not attempted."))
         elif report := reports.get(problem.name):
             marks.append(automatic(assignment, submission.student, problem, report))
-            flags += [f"{problem.name}: {report['flag']}"] if report.get("flag") else []
+            if doubt := report.get("flag") or _doubt(submission, marks[-1], report):
+                flags.append(f"{problem.name}: {doubt}")
         else:
             marks.append(Mark(problem, None, "This needs your ID, and none was found."))
     if reports and all(each.get("blank") for each in reports.values()):

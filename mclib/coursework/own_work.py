@@ -5,6 +5,7 @@ import functools
 import inspect
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from types import CodeType, ModuleType
 from typing import Any
 
@@ -42,13 +43,17 @@ def _used_by(thing: Any, home: str) -> list[Any]:
         return [thing.func, *thing.args]
     if hasattr(thing, "__wrapped__"):
         return [thing.__wrapped__]
-    if inspect.isclass(thing) and home == "__main__":
-        return [each for each in vars(thing).values() if inspect.isfunction(each)]
+    if isinstance(thing, dict | list | tuple):
+        return list(islice(thing.values() if isinstance(thing, dict) else thing, 1000))
+    if inspect.ismethod(thing):
+        return [thing.__func__, thing.__self__]
+    if home == "__main__" and not inspect.isfunction(thing):  # a class of theirs, or an instance
+        return [type(thing), *getattr(thing, "__dict__", {}).values()]
     if not inspect.isfunction(thing) or home.partition(".")[0] in ("numpy", "scipy", "sympy"):
         return []
     enclosed = inspect.getclosurevars(thing).nonlocals
     scope = {**thing.__globals__, **enclosed}
-    return [*_named_in(thing.__code__, scope), *(thing.__defaults__ or ())]
+    return [*_named_in(thing.__code__, scope), thing.__defaults__, thing.__kwdefaults__]
 
 
 def _named_in(code: CodeType, scope: dict[str, Any]) -> Iterator[Any]:

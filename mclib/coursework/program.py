@@ -1,39 +1,54 @@
-"""Run just the statements of a notebook that one answer depends on.
+"""Find the statements of a notebook that one answer depends on, and run them.
 
 So a fault elsewhere in the notebook costs nothing, and no cell needs its metadata.
 """
 
 import ast
+import builtins
+import copy
 import linecache
 import re
 import symtable
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 # After one of these, an earlier value of the names that it binds no longer matters.
-FINAL = ast.Assign | ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
+FINAL = ast.Assign | ast.FunctionDef | ast.ClassDef | ast.ImportFrom
 NUMBERS = ast.Constant | ast.UnaryOp | ast.BinOp | ast.Tuple | ast.unaryop | ast.operator | ast.Load
+CHECKS = re.compile(r"(homework|mc)\.(check|mark|show|hint|solution)\(")
 
 
-@dataclass
+class _AsGenerators(ast.NodeTransformer):
+    """From Python 3.12, symtable counts the variables of other comprehensions as global."""
+
+    def visit(self, node: ast.AST) -> Any:
+        node = self.generic_visit(node)
+        if isinstance(node, ast.DictComp):
+            return ast.GeneratorExp(ast.Tuple([node.key, node.value]), node.generators)
+        if isinstance(node, ast.ListComp | ast.SetComp):
+            return ast.GeneratorExp(node.elt, node.generators)
+        return node
+
+
+@dataclass(eq=False)
 class Statement:
     node: ast.stmt
     cell: int
     binds: set[str]
     reads: set[str]
     reads_later: set[str]  # when a function that it defines is called
-    sets_later: set[str]
 
     @classmethod
     def of(cls, node: ast.stmt, cell: int) -> "Statement":
-        table = symtable.symtable(ast.unparse(node), "", "exec")
-        top, inner = table.get_symbols(), [s for s in _inner_symbols(table) if s.is_global()]
-        binds = {s.get_name() for s in top if s.is_assigned() or s.is_imported()}
-        reads = {s.get_name() for s in top if s.is_referenced()}
-        later = {s.get_name() for s in inner}
-        sets = {s.get_name() for s in inner if s.is_assigned()}
-        return cls(node, cell, binds, reads | later, later, sets)
+        text = ast.unparse(_AsGenerators().visit(copy.deepcopy(node)))
+        table = symtable.symtable(text, "", "exec")
+        binds = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
+        reads = {s.get_name() for s in table.get_symbols() if s.is_referenced()}
+        later = {s.get_name() for s in _inner_symbols(table) if s.is_global()}
+        is_function = isinstance(node, ast.FunctionDef)
+        return cls(node, cell, binds, reads if is_function else reads | later, later)
 
     def may_change(self) -> set[str]:
         """Names whose objects it assigns into, or gives to a call whose result it drops."""
@@ -41,21 +56,27 @@ class Statement:
             return set()
         parts: list[ast.AST] = []
         for each in ast.walk(self.node):
-            if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call):
-                parts += [each.value.func, *each.value.args]
+            if isinstance(each, ast.Expr) and isinstance(call := each.value, ast.Call):
+                parts += [call.func, *call.args, *(word.value for word in call.keywords)]
             elif isinstance(each, ast.Subscript | ast.Attribute) and type(each.ctx) is ast.Store:
                 parts.append(each)
         return {re.split(r"\W", ast.unparse(each))[0] for each in parts}
 
-    def makes_objects(self) -> bool:
-        """Whether it binds something other than functions, modules and plain numbers."""
+    def is_inert(self) -> bool:
+        """Whether it only names a function, a module or plain numbers."""
         if isinstance(self.node, ast.Assign):
-            return not all(isinstance(each, NUMBERS) for each in ast.walk(self.node.value))
-        return not isinstance(self.node, FINAL)
+            return all(isinstance(each, NUMBERS) for each in ast.walk(self.node.value))
+        return isinstance(self.node, ast.FunctionDef | ast.Import | ast.ImportFrom)
 
     def is_blank(self) -> bool:
         body = self.node.body if isinstance(self.node, ast.FunctionDef) else []
         return len(body) == 1 and ast.unparse(body[0]).startswith("raise NotImplementedError")
+
+    def is_star(self) -> bool:
+        return isinstance(self.node, ast.ImportFrom) and not self.binds
+
+    def is_a_check(self) -> bool:
+        return isinstance(self.node, ast.Expr) and bool(CHECKS.match(ast.unparse(self.node)))
 
 
 def _inner_symbols(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
@@ -65,7 +86,7 @@ def _inner_symbols(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
 
 
 def _parse(source: str, label: str) -> list[ast.stmt]:
-    source = re.sub(r"\A(\s*)%%(time|capture).*", r"\1", source)
+    source = re.sub(r"(?m)^( *)(%%time\b.*|%%capture\b.*|%time +)", r"\1", source)
     linecache.cache[label] = len(source), None, source.splitlines(True), label  # to quote lines
     try:
         return ast.parse(source, label).body
@@ -75,10 +96,47 @@ def _parse(source: str, label: str) -> list[ast.stmt]:
         return ast.parse(TransformerManager().transform_cell(source), label).body
 
 
+def bound_by(statements: Sequence[Statement]) -> set[str]:
+    return {name for each in statements for name in each.binds}
+
+
+def behind(names: Collection[str], statements: list[Statement]) -> tuple[list[Statement], set[str]]:
+    """The statements that these names' last values depend on, and the names left unexplained."""
+    binders = defaultdict(list)
+    for each in statements:
+        for name in each.binds:
+            binders[name].append(each)
+    objects = {
+        name
+        for name, listed in binders.items()
+        if not listed[-1].is_inert() and not isinstance(listed[0].node, ast.FunctionDef)
+    }
+
+    def with_callees(names: Collection[str]) -> set[str]:
+        found, seen, waiting = set(names), set(), list(names)
+        while waiting:
+            if (name := waiting.pop()) not in seen:
+                seen.add(name)
+                for each in binders.get(name, ()):
+                    found |= each.reads_later
+                    waiting += each.reads | each.reads_later
+        return found
+
+    live, needed = with_callees(names), []
+    for each in reversed(statements):
+        if each.is_star() or live & (each.binds | each.may_change() & objects):
+            needed.append(each)
+            live -= each.binds if isinstance(each.node, FINAL) else set()
+            live |= with_callees(each.reads)
+    return needed[::-1], live - set(binders)
+
+
 class Program:
     """The statements of some code cells. `broken` holds the cells that are not valid Python."""
 
-    def __init__(self, cells: Sequence[str], label: str = "cell") -> None:
+    def __init__(
+        self, cells: Sequence[str], label: str = "cell", ours: Collection[str] = ()
+    ) -> None:
         self.cells, self.label = cells, label
         self.broken: dict[int, str] = {}
         statements: list[Statement] = []
@@ -88,39 +146,21 @@ class Program:
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 line = (getattr(error, "text", None) or "").strip()[:200]
                 self.broken[k] = f"{getattr(error, 'msg', error)}, at:  {line}"
-        answered = {name for each in statements if not each.is_blank() for name in each.binds}
-        self.statements = [s for s in statements if not (s.is_blank() and s.binds <= answered)]
+        answered = bound_by([s for s in statements if not (s.is_blank() or cells[s.cell] in ours)])
+        self.statements = [
+            each
+            for each in statements
+            if not (each.is_blank() and each.binds <= answered or "homework" in each.binds)
+        ]
 
-    def names(self) -> set[str]:
-        return {name for each in self.statements for name in each.binds}
-
-    def needed_for(
-        self, names: Collection[str], given: Collection[str] = (), last_cell: int | None = None
-    ) -> tuple[list[Statement], set[str]]:
-        """The statements behind these names as they stand after a cell, and the names left over."""
-        usable = [each for each in self.statements if not each.binds & set(given)]
-        if last_cell is not None:  # what only a later cell defines is taken from there
-            usable += [each for each in usable if each.cell <= last_cell]
-        defined = {n for s in usable if isinstance(s.node, ast.FunctionDef) for n in s.binds}
-        latest = {name: each for each in usable for name in each.binds}
-        objects = {name for name, each in latest.items() if each.makes_objects()} - defined
-        setters = {name: s.sets_later for s in usable for name in s.binds if s.sets_later}
-        wanted = set(names)
-        while True:
-            live, needed = set(wanted), []
-            for each in reversed(usable):
-                changed = each.may_change()
-                sets = {name for called in changed for name in setters.get(called, ())}
-                starred = isinstance(each.node, ast.ImportFrom) and not each.binds
-                if starred or live & (each.binds | changed & objects | sets):
-                    needed.append(each)
-                    final = isinstance(each.node, FINAL) and not isinstance(each.node, ast.Import)
-                    live = live - each.binds if final else live
-                    live |= each.reads - (each.binds if each.reads_later & each.binds else set())
-            later = {name for each in needed for name in each.reads_later}
-            if later <= wanted:
-                return needed[::-1], live
-            wanted |= later
+    def up_to(self, last_cell: int, names: Collection[str], whole: bool) -> list[Statement]:
+        """What these names need, or the whole notebook without its checks, as far as a cell."""
+        early = [s for s in self.statements if s.cell <= last_cell and not s.is_a_check()]
+        needed, unexplained = behind(names, early)
+        # A helper may stand further down, if the cells were run out of order.
+        others = [s for s in self.statements if s in early or not (s.is_star() or s.is_a_check())]
+        below = unexplained & bound_by(others) - set(vars(builtins))
+        return (behind(below, others)[0] if below else []) + (early if whole else needed)
 
     def run(self, statements: Sequence[Statement], namespace: dict[str, Any]) -> list[str]:
         """Run them all, as Jupyter would if told to carry on, and describe any that fail."""

@@ -1,5 +1,6 @@
 """Write marks.csv, a page of feedback for each submission, and the summary of the class."""
 
+import json
 import re
 from collections import Counter
 from itertools import count
@@ -21,20 +22,44 @@ PAGES.filters["points"] = lambda value: "–" if value is None else f"{round(val
 
 
 def write_marks(folder: Path, assignment: Assignment, results: list[Marked]) -> Path | None:
-    """Return where an earlier marks.csv was moved to, if someone had edited it."""
+    """Return where an earlier marks.csv was moved to, if it held anything that would be lost."""
     names = [each.name for each in assignment.problems]
     rows: list[list[object]] = [["file", "ID", *names, "total", "status"]]
     for each in results:
         points = [mark.points for mark in each.marks] or [None] * len(names)
         rows += [[each.submission.file, each.submission.typed_id, *points, each.total, each.status]]
     text = spreadsheet.MARK + spreadsheet.lines(rows)
-    path, ours, kept = folder / "marks.csv", folder / ".graded" / "marks.csv", None
-    if path.exists() and not (ours.exists() and ours.read_bytes() == path.read_bytes()):
-        spare = (folder / f"marks-edited-{k}.csv" for k in count(1))
-        kept = path.rename(next(each for each in spare if not each.exists()))
+    path, ours, kept = folder / "marks.csv", folder / ".graded" / "marks.json", None
+    listed = [each.submission.file for each in results]
+    if path.exists():
+        digest, earlier = json.loads(ours.read_bytes()) if ours.exists() else ("", [])
+        if digest != files.digest(path.read_bytes().hex()) or set(earlier) - set(listed):
+            kept = _set_aside(path)
     files.write(path, text)
-    files.write(ours, text)
+    files.write(ours, json.dumps([files.digest(path.read_bytes().hex()), listed]))
     return kept
+
+
+def _set_aside(path: Path) -> Path:
+    spare = (path.with_stem(f"{path.stem}-earlier-{k}") for k in count(1))
+    return path.rename(next(each for each in spare if not each.exists()))
+
+
+def _sealed(page: str) -> str:
+    """The page with a digest of itself, which shows whether it has been edited since."""
+    page = page.encode(errors="replace").decode()
+    return f"{page}\n<!-- {files.digest(page)} -->"
+
+
+def _is_unedited(path: Path) -> bool:
+    text = path.read_bytes().decode(errors="replace")
+    return text == _sealed(text.rpartition("\n")[0])
+
+
+def _write_page(path: Path, page: str) -> None:
+    if path.exists() and not _is_unedited(path):
+        _set_aside(path)
+    files.write(path, _sealed(page))
 
 
 def write_pages(folder: Path, assignment: Assignment, results: list[Marked]) -> None:
@@ -42,9 +67,9 @@ def write_pages(folder: Path, assignment: Assignment, results: list[Marked]) -> 
     shared = {"name": assignment.name, "out_of": sum(each.points for each in assignment.problems)}
     for name, result in pages.items():
         page = PAGES.get_template("feedback.html").render(shared, result=result)
-        files.write(folder / "feedback" / name, page)
+        _write_page(folder / "feedback" / name, page)
     for old in (folder / "feedback").glob("*.html"):
-        if old.name not in pages and b'content="mclib grade"' in old.read_bytes():
+        if old.name not in pages and _is_unedited(old):
             old.unlink()
     marks = [mark for each in results for mark in each.marks]
     problems = [
@@ -55,7 +80,7 @@ def write_pages(folder: Path, assignment: Assignment, results: list[Marked]) -> 
     summary = PAGES.get_template("summary.html").render(
         shared, pages=pages, problems=problems, faults=faults, causes=FAULTS
     )
-    files.write(folder / "summary.html", summary)
+    _write_page(folder / "summary.html", summary)
 
 
 def _page_names(results: list[Marked]) -> list[str]:

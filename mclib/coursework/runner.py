@@ -10,6 +10,7 @@ import re
 import shutil
 import sys
 import threading
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ import numpy as np
 
 from mclib import jit
 from mclib.coursework.homework import Failed, Homework, three_numbers
-from mclib.coursework.program import Program
+from mclib.coursework.program import Program, behind, bound_by
 from mclib.exercises.catalogue import exercises
 from mclib.exercises.verdict import Verdict
 
@@ -29,6 +30,8 @@ class Task(NamedTuple):
 
     name: str
     points: float
+    answers: list[str]  # the names that come from the student
+    check: int | None  # the student's cell that checks it
     context: list[str]
     test: str | None
 
@@ -36,8 +39,9 @@ class Task(NamedTuple):
 class Job(NamedTuple):
     cells: list[str]
     tasks: list[Task]
-    answers: list[str]  # the names that the instructor's solution cells define
+    ours: list[str]  # those of the cells that the instructor wrote
     instances: dict[str, SimpleNamespace]  # the parameters, constants and data of personal problems
+    whole: bool = False  # run every statement above a check, and not just those that seem needed
     patience: float = 600
     compiled: str | None = None  # a cache of kernels to copy
 
@@ -46,29 +50,33 @@ class Missing(Exception):
     """No answer can be found."""
 
 
-def load_answers(job: Job, program: Program, task: Task, names: set[str]) -> tuple[Any, list[str]]:
-    """The student's namespace as it stands at the problem's check, and what went wrong in it."""
-    for name in sorted(names - program.names()):
+def load_answers(job: Job, program: Program, task: Task, names: set[str]) -> tuple[Any, Report]:
+    """The student's namespace as it stands at the problem's check, and remarks on it."""
+    for name in sorted(names - bound_by(program.statements)):
         for cell, error in program.broken.items():
             if re.search(rf"\bdef\s+{name}\b|^{name}\s*=", program.cells[cell], re.MULTILINE):
                 raise Missing(f"a syntax error: {error}")
         raise Missing(f"no code cell defines {name}")
     defining = [each for each in program.statements if each.binds & names]
-    last = max((each.cell for each in defining), default=0)
-    checks = (k for k in range(last, len(job.cells)) if f'check("{task.name}"' in job.cells[k])
-    namespace = {"__name__": "__main__", "homework": Homework("", "")}
-    needed, _ = program.needed_for(names, given=["homework"], last_cell=next(checks, last))
-    notes = program.run(needed, namespace)[:1]
+    last = max((each.cell for each in defining), default=0) if task.check is None else task.check
+    statements = program.up_to(last, names, job.whole)
+    namespace = {"__name__": "__main__", "homework": Homework("", ""), "display": print}
+    notes = program.run(statements, namespace)[:1]
     if lost := sorted(names - set(namespace)):
         raise Missing(f"{lost[0]} could not be defined: {' '.join(notes)}")
-    versions = {ast.dump(s.node) for s in defining if isinstance(s.node, ast.FunctionDef)}
-    if len(versions) > len(names):
-        notes.append("Your answer is defined more than once, and the last version was marked.")
-    return namespace, notes
+    marked = {ast.dump(each.node) for each in statements}
+    theirs = (each for each in defining if job.cells[each.cell] not in job.ours)
+    versions = {ast.dump(each.node) for each in theirs if isinstance(each.node, ast.FunctionDef)}
+    left_out = set(program.up_to(last, names, whole=True)) - set(statements)
+    return namespace, {
+        "notes": notes,
+        "versions": bool(versions - marked),
+        "abridged": any(not (s.is_inert() or job.cells[s.cell] in job.ours) for s in left_out),
+    }
 
 
-def run_personal(job: Job, program: Program, task: Task) -> tuple[Report, list[str]]:
-    (namespace, notes), numbers = load_answers(job, program, task, {task.name}), []
+def run_personal(job: Job, program: Program, task: Task) -> Report:
+    (namespace, remarks), numbers = load_answers(job, program, task, {task.name}), []
     instance = pickle.loads(pickle.dumps(job.instances[task.name]))
 
     def probe() -> str:
@@ -77,16 +85,17 @@ def run_personal(job: Job, program: Program, task: Task) -> tuple[Report, list[s
         return ""
 
     verdict = Verdict.of(task.name, probe)
-    return ({"numbers": numbers} if verdict.passed else _failure(verdict)), notes
+    return remarks | ({"numbers": numbers} if verdict.passed else _failure(verdict))
 
 
-def run_test(job: Job, program: Program, task: Task, test: str) -> tuple[Report, list[str]]:
+def run_test(job: Job, program: Program, task: Task, test: str) -> Report:
     """As in nbgrader, a test fails by raising, and a number at its end is a partial mark."""
     ours, tests = Program(task.context, "context"), Program([test], "test")
-    reads = {name for each in tests.statements for name in each.reads} - tests.names()
-    needed, outside = ours.needed_for(reads, given=["homework"])
-    names = outside & set(job.answers) - ours.names()
-    theirs, notes = load_answers(job, program, task, names)
+    reads = {name for each in tests.statements for name in each.reads | each.reads_later}
+    usable = [s for s in ours.statements if not (s.binds & set(task.answers) or s.is_a_check())]
+    needed, outside = behind(reads, usable)
+    names = outside & set(task.answers) - bound_by(tests.statements)
+    theirs, remarks = load_answers(job, program, task, names)
     homework = Homework("", "")
     namespace = {"__name__": "test", "homework": homework} | {name: theirs[name] for name in names}
     ours.run(needed, namespace)
@@ -101,15 +110,15 @@ def run_test(job: Job, program: Program, task: Task, test: str) -> tuple[Report,
                 exec(compile(ast.Module([each.node], []), "test-0", "exec"), namespace)
                 value = None
     except Failed as failed:
-        return _failure(failed.verdict), notes
+        return remarks | _failure(failed.verdict)
     except NotImplementedError:
-        return {"message": "Not attempted.", "blank": True}, notes
+        return remarks | {"message": "Not attempted.", "blank": True}
     except Exception as error:
-        return {"message": f"The test raised {type(error).__name__}: {error}"}, notes
+        return remarks | {"message": f"The test raised {type(error).__name__}: {error}"}
     partial = isinstance(value, int | float | np.number) and not isinstance(value, bool)
     share = float(value) / task.points if partial and task.points else 1.0  # type: ignore[arg-type]
     said = " ".join(verdict.message for verdict in homework._verdicts.values())
-    return {"share": share, "message": said or "It passed the test."}, notes
+    return remarks | {"share": share, "message": said or "It passed the test."}
 
 
 def _failure(verdict: Verdict) -> Report:
@@ -122,18 +131,20 @@ def run(job: Job, program: Program, task: Task) -> Report:
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002  a regrade must agree, even if the answer ignores its rng
     try:
-        report, notes = (
+        report = (
             run_test(job, program, task, task.test)
             if task.test is not None
             else run_personal(job, program, task)
         )
     except Missing as missing:
-        return {"flag": str(missing)}
+        return {"flag": str(missing), "abridged": "could not be defined" in str(missing)}
     except (SystemExit, KeyboardInterrupt):
         return {"flag": "it stopped Python"}
     if "NameError" in report.get("message", "") or report.get("blank"):
-        notes += [f"A cell has a syntax error: {error}" for error in program.broken.values()][:1]
-    return report | {"notes": notes}
+        report["notes"] += [
+            f"A cell has a syntax error: {each}" for each in program.broken.values()
+        ]
+    return report
 
 
 def main() -> None:
@@ -147,7 +158,9 @@ def main() -> None:
     Homework._instance = lambda self, name: pickle.loads(instances)[name]  # type: ignore[method-assign]
     exercises()
     print("ready", file=reports, flush=True)
-    program = Program(job.cells)
+    program = Program(job.cells, ours=job.ours)
+    for k, text in enumerate(job.cells):  # numba's cache=True needs a file
+        Path(f"{program.label}-{k}").write_bytes(text.encode(errors="replace"))
     for task in job.tasks:
         # If the grader is killed, this ends even a compiled loop.
         faulthandler.dump_traceback_later(job.patience, exit=True)

@@ -22,8 +22,8 @@ the kernel, run it all again, save it, and hand in this `.ipynb` file.
 
 - Replace each `raise NotImplementedError()` with your answer, and keep the function's name and \
 arguments. You may add cells, helpers and imports. Other files are not collected.
-- The cell under each answer checks it. Your answer is run again when it is marked, and is stopped \
-if it takes more than about half a minute.
+- The cell under each answer checks it. Your answer is marked as it stands at that cell when \
+the notebook is run from the top, and is stopped if it takes more than about half a minute.
 - A **personal problem** has constants that follow from your ID, and is worth the most. Its \
 function returns three numbers, `(a, b, c)`. Each is worth a third, and must be right to six \
 significant figures. Return `np.nan` for a part that you skip. \

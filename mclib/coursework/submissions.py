@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -18,7 +19,11 @@ from mclib.coursework import files
 from mclib.coursework.homework import plain_id
 
 MAX_BYTES, MAX_CHARACTERS, MAX_FILES, MAX_ZIP_DEPTH = 200_000_000, 1_000_000, 10_000, 3
-CLUTTER = re.compile(r"__MACOSX|__pycache__|\.ipynb_checkpoints|\.DS_Store|\.git|\._.*|Thumbs\.db")
+MAX_IN_ONE_ZIP = 1000  # of a student's own
+CLUTTER = re.compile(
+    r"__MACOSX|__pycache__|site-packages|\.?venv|\.ipynb_checkpoints|\.DS_Store|\.git|\._.*|Thumbs\.db"
+)
+RECEIPT = re.compile(r"(.*_attempt_[\d-]+)(\.txt$|_)")  # Blackboard's, or the work that it is for
 UNREADABLE = OSError, EOFError, zipfile.BadZipFile, zlib.error, RuntimeError
 
 
@@ -48,6 +53,9 @@ def collect(path: Path, homework: Path) -> list[Submission]:
             raise ValueError(f"{path} holds over {MAX_FILES:,} files. Is it the right one?")
     if not found:
         raise ValueError(f"{path} holds no files.")
+    attempts = [(each, RECEIPT.match(each.file)) for each in found]
+    with_work = {match[1] for _, match in attempts if match and match[2] == "_"}
+    found = [each for each, m in attempts if not (m and m[2] == ".txt" and m[1] in with_work)]
     seen: Counter[str] = Counter()
     uses = Counter(each.student for each in found)
     for each in found:
@@ -110,8 +118,10 @@ def _in_file(name: str, open_it: Callable[[], IO[bytes]], depth: int) -> Iterato
         elif depth == MAX_ZIP_DEPTH:
             raise ValueError("its zips are nested too deeply")
         else:
-            inside = _in_zip(zipfile.ZipFile(io.BytesIO(content)), f"{name}/", depth + 1)
-            yield next(inside, Submission(name, flags=["an empty zip"]))
+            archive = zipfile.ZipFile(io.BytesIO(content))
+            inside = list(islice(_in_zip(archive, f"{name}/", depth + 1), MAX_IN_ONE_ZIP + 1))
+            if not 0 < len(inside) <= MAX_IN_ONE_ZIP:
+                raise ValueError(f"the zip is empty, or holds over {MAX_IN_ONE_ZIP:,} files")
             yield from inside
     except ValueError as error:
         yield Submission(name, flags=[str(error)])

@@ -141,6 +141,6 @@ def _report(line: bytes, name: str) -> Report | None:
                 "share": max(0.0, min(float(said.get("share", 0)), 1.0)),
                 "numbers": [float(each) for each in said.get("numbers", [])],
                 "notes": [str(each)[:500] for each in said.get("notes", [])[:3]],
-                "blank": bool(said.get("blank")),
+                **{key: bool(said.get(key)) for key in ("blank", "versions", "abridged")},
             }
     return None

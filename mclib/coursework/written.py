@@ -38,6 +38,20 @@ def find_answer(assignment: Assignment, problem: Problem, submission: Submission
     return "\n\n".join(dict.fromkeys(filter(None, texts))) if located else None
 
 
+def stray_text(assignment: Assignment, submission: Submission) -> str:
+    """The student's prose that answers no question where it stands."""
+    written = (each for each in assignment.problems if each.kind == "written")
+    known = [cell.source for cell in assignment.cells if not cell.grading.get("solution")]
+    known += [*STUBS, *(find_answer(assignment, each, submission) or "" for each in written)]
+    texts = [
+        cell.source.strip()
+        for cell in submission.cells
+        if cell.kind != "code" and not (cell.grading or cell.source.startswith("## Points"))
+    ]
+    stray = [text for text in texts if not any(text in each for each in known)]
+    return "\n\n".join(["(Elsewhere in the notebook:)", *stray]) if stray else ""
+
+
 class Entry(NamedTuple):
     line: int
     mark: float | None
@@ -85,7 +99,9 @@ class Sheet:
 
     def look_up(self, problem: Problem, submission: Submission, answer: str) -> Entry:
         """The instructor's mark so far. An answer that has no row is given one."""
-        key = "k" + files.digest(problem.name, submission.student or submission.file, answer)
+        owners = submission.file, submission.student or submission.file
+        before_its_id, key = ("k" + files.digest(problem.name, each, answer) for each in owners)
+        key = before_its_id if key not in self.entries and before_its_id in self.entries else key
         if key not in self.entries:
             shown = answer[:MAX_LENGTH] + " (continued in the notebook)" * (
                 len(answer) > MAX_LENGTH
