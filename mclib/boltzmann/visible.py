@@ -114,7 +114,7 @@ def _by_pseudolikelihood(x: Array, pull: float) -> tuple[Array, Array]:
             value -= float(shares[rows] @ np.log1p(odds).sum(axis=1))
             by_w, by_offset = by_w + centred[rows].T @ surprise, by_offset + surprise.sum(axis=0)
         slope = np.append(by_offset, (by_w + by_w.T)[upper])
-        return pull * flat @ flat / 2 - value, pull * flat - slope
+        return float(pull * flat @ flat) / 2 - value, pull * flat - slope
 
     options = {"method": "L-BFGS-B", "jac": True, "options": {"ftol": pull / n / 1000, "gtol": 0}}
     w, offset = _unpacked(scipy.optimize.minimize(loss, np.zeros(n * (n + 1) // 2), **options).x, n)
