@@ -12,6 +12,7 @@ from contextlib import redirect_stdout
 from functools import partial
 from typing import Any
 
+import networkx
 import numpy as np
 import sympy as sp
 
@@ -110,6 +111,7 @@ def fitted(fit: Callable[..., Any], method: str) -> Callable[[int], Job]:
 
 
 PATH = mc.hmc(targets.gaussian([1, 1]), draws=100, chains=1, keep_trajectories=True, rng=0)
+VISIBLE = boltzmann.fit_visible(spins(100, 12))
 SAMPLERS = "metropolis gibbs swendsen_wang wolff parallel_tempering annealed_importance_sampling"
 LABS = [name for name in mc.labs.__all__ if name != "trajectories"]
 
@@ -120,6 +122,7 @@ ROWS: list[tuple[str, str, int, Callable[[int], Job]]] = [
     ("Ising.honeycomb", "sites", 4096, lambda n: lambda: mc.Ising.honeycomb(sides(n)).graph),
     ("Ising", "sites", 4096, on(mc.Ising, lambda n: grid(n).J)),
     ("Ising.from_edges", "bonds", 10**4, on(mc.Ising.from_edges, lambda n: np.c_[0:n, 1 : n + 1])),
+    ("Ising.from_networkx", "sites", 4096, on(mc.Ising.from_networkx, networkx.cycle_graph)),
     ("Ising.energy", "states", 10**4, on(grid(64).energy, lambda n: spins(n, 8, 8))),
     ("Ising.local_fields", "states", 10**4, on(grid(64).local_fields, lambda n: spins(n, 8, 8))),
     ("exact", "states", 2**20, on(mc.exact, ring, beta=0.4, method="enumeration")),
@@ -277,6 +280,10 @@ ROWS: list[tuple[str, str, int, Callable[[int], Job]]] = [
         100,
         on(boltzmann.fit_restricted(cases(200), steps=20).sample, int),
     ),
+    *[
+        (f"VisibleMachine.{m}", "cases", 1500, on(getattr(VISIBLE, m), lambda n: spins(n, 12)))
+        for m in ("log_likelihood", "gradient")
+    ],
     ("confirm", "numbers", 10**4, lambda n: partial(mc.confirm, "", np.ones(n), np.ones(n))),
     ("compare", "draws", 40_000, on(mc.compare, lambda n: {"x": (series(n), 0)})),
     (
