@@ -50,6 +50,8 @@ def test_a_learners_notebook_is_never_touched_and_a_newer_one_is_announced(tmp_p
     (message,) = course.lay_out(folder)
     assert "newer version" in message and mine.name in message and "04_" not in message
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    with pytest.raises(ValueError, match="is a file"):
+        course.lay_out(mine)
     mine.rename(folder / "mine.ipynb")
     assert "Copied 1" in course.lay_out(folder)[0]
 

@@ -18,6 +18,8 @@ def chapters() -> dict[str, Path]:
 
 def lay_out(folder: Path) -> list[str]:
     """Copy in the missing chapters, and touch no other. Return what the learner is told."""
+    if folder.is_file():
+        raise ValueError(f"{folder} is a file. Give the folder that is to hold the chapters.")
     added, older = 0, []
     for original in chapters().values():
         content, copy = original.read_bytes(), folder / original.name
