@@ -14,7 +14,7 @@ def drifting_walker(E: Array, *, a: float, b: float, beta: float) -> Three:
     values, vectors = np.linalg.eig(W.T)
     P = vectors[:, values.real.argmax()].real
     P = P / P.sum()
-    return W[0, 0], P @ E, 1000 * (P[0] * W[0, 1] - P[1] * W[1, 0])
+    return W[0, 0], float(P @ E), 1000 * (P[0] * W[0, 1] - P[1] * W[1, 0])
 
 
 PROBLEM = Personal(

@@ -12,7 +12,7 @@ def log_mean_error(x: Array, *, c: float, window: int, length: int) -> Three:
     k = len(f) // length
     blocks = f[: k * length].reshape(k, length).mean(axis=1)
     without = np.log((blocks.sum() - blocks) / (k - 1))
-    return np.log(f.mean()), tau, np.sqrt((k - 1) * without.var())
+    return np.log(f.mean()), float(tau), np.sqrt((k - 1) * without.var())
 
 
 def _chain(rng: RandomState, _: Constants) -> tuple[Array]:
@@ -41,7 +41,7 @@ $d_t = f_t - \bar f$. We want $\ln \bar f$ and its error.
     {
         "the mean of the logs": ("np.log(f.mean())", "np.log(f).mean()"),
         "the lag-zero term": ("tau = 0.5", "tau = 1"),
-        "the other tau": (", tau,", ", 2 * tau,"),
+        "the other tau": ("float(tau)", "2 * tau"),
         "interleaved blocks": ("(k, length).mean(axis=1)", "(length, k).mean(axis=0)"),
         "the jackknife's factor": ("(k - 1) * without", "without"),
     },

@@ -14,7 +14,7 @@ from mclib.validation import Array
 
 
 def least_shift(J: Array) -> float:
-    return -np.linalg.eigvalsh(J).min()
+    return float(-np.linalg.eigvalsh(J).min())
 
 
 def field_gradient(phi: Array, A: Array, beta_h: Array) -> Array:
