@@ -35,8 +35,10 @@ jobs:
           sudo apt-get update -qq
           sudo apt-get install -y -qq bubblewrap
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
-      - if: matrix.lowest
+      - if: matrix.lowest # without mypy, since NumPy 2.0's stubs lack some of its functions
         run: |
           sed 's/>=/==/' requirements.txt > "$RUNNER_TEMP/lowest.txt"
-          echo "PIP_CONSTRAINT=$RUNNER_TEMP/lowest.txt" >> "$GITHUB_ENV"
-      - run: bash .ci/run
+          python -m pip install -c "$RUNNER_TEMP/lowest.txt" -e ".[test]"
+          python -m pytest
+      - if: ${{ !matrix.lowest }}
+        run: bash .ci/run
