@@ -10,7 +10,7 @@ from pathlib import Path
 import nbformat
 
 from mclib.coursework import files, personal, source
-from mclib.coursework.assignment import Assignment, source_in
+from mclib.coursework.assignment import POINTS, Assignment, source_in
 
 FORMAT = 1
 
@@ -84,7 +84,7 @@ def _release(assignment: Assignment, path: Path) -> Path:
     for cell in notebook.cells:  # the instructor may have typed an ID, to try the source
         cell.source = re.sub(r"(?m)^STUDENT_ID\s*=.*", source.ID_CELL, cell.source)
     rows = "".join(f"| `{each.name}` | {each.points:g} |\n" for each in assignment.problems)
-    table = f"## Points\n\n| Problem | Points |\n|---|---|\n{rows}"
+    table = f"{POINTS}\n\n| Problem | Points |\n|---|---|\n{rows}"
     notebook.cells.append(nbformat.v4.new_markdown_cell(table, id="points"))
     notebook.metadata.pop("widgets", None)
     notebook.metadata.mclib = {"edition": files.edition(nbformat.writes(notebook).encode())}

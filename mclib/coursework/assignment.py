@@ -9,6 +9,8 @@ from typing import NamedTuple
 from mclib.coursework import files, personal
 from mclib.coursework.program import Program, bound_by
 
+POINTS = "## Points"  # heads the cell that a release gains
+
 
 class Problem(NamedTuple):
     """`kind` is "test", "personal" or "written". `place` is its cell, and `text` that cell's."""

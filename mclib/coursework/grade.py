@@ -88,10 +88,8 @@ def _try_the_solutions(assignment: Assignment, sandbox: Sandbox, limits: Limits)
 
 def _run(assignment: Assignment, submission: Submission, watcher: Watcher) -> dict[str, Report]:
     """An answer that fails may have needed a statement that was left out, so try it with all."""
-    job, problems = (
-        marking.job_for(assignment, submission),
-        {p.name: p for p in assignment.problems},
-    )
+    job = marking.job_for(assignment, submission)
+    problems = {each.name: each for each in assignment.problems}
 
     def points(name: str, report: Report) -> float:
         return marking.automatic(assignment, submission.student, problems[name], report).points or 0

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mclib.coursework import files, spreadsheet
-from mclib.coursework.assignment import Assignment, Problem
+from mclib.coursework.assignment import POINTS, Assignment, Problem
 from mclib.coursework.submissions import Submission
 
 COLUMNS = ["problem", "ID", "answer", "mark", "out of", "comment", "rubric", "file", "key"]
@@ -29,7 +29,7 @@ def find_answer(assignment: Assignment, problem: Problem, submission: Submission
         elif name == problem.name:
             following = located = True
             texts.append(text)
-        elif name or text in fixed or text.startswith("## Points"):
+        elif name or text in fixed or text.startswith(POINTS):
             following = False
         elif following:
             texts.append(text)
@@ -46,7 +46,7 @@ def stray_text(assignment: Assignment, submission: Submission) -> str:
     texts = [
         cell.source.strip()
         for cell in submission.cells
-        if cell.kind != "code" and not (cell.grading or cell.source.startswith("## Points"))
+        if cell.kind != "code" and not (cell.grading or cell.source.startswith(POINTS))
     ]
     stray = [text for text in texts if not any(text in each for each in known)]
     return "\n\n".join(["(Elsewhere in the notebook:)", *stray]) if stray else ""
