@@ -1,7 +1,6 @@
 """Compilation with numba, and a cache of compiled code that cannot go stale."""
 
 import hashlib
-import math
 import os
 from collections.abc import Callable
 from functools import cache
@@ -9,9 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 import platformdirs
-from numpy.typing import NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -63,12 +60,6 @@ def kernel(function: Function, **options: Any) -> Function:
 def inner_kernel(function: Function, **options: Any) -> Function:
     """A kernel for inner loops. It creates no arrays, so numba need not count references to any."""
     return kernel(function, _nrt=False, forceinline=True, **options)
-
-
-def aligned_empty(*shape: int) -> NDArray[np.float64]:
-    """An array that starts on a cache line, where vector loops run about a fifth faster."""
-    spare = np.empty(math.prod(shape) + 7)
-    return spare[-spare.ctypes.data % 64 // 8 :][: math.prod(shape)].reshape(shape)
 
 
 def holds_function(record: type, signature: Any) -> None:

@@ -1,6 +1,7 @@
 """A small table that prints as text and displays as HTML."""
 
 import html
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -56,3 +57,16 @@ class Table:
         rows = "\n".join(line(row, "td") for row in body)
         note = f"<p>{html.escape(self.note)}</p>" if self.note else ""
         return f"<table><thead>{line(head, 'th')}</thead><tbody>\n{rows}\n</tbody></table>{note}"
+
+
+class ShownAsTable(ABC):
+    """A result that prints and displays as its `_table()`."""
+
+    @abstractmethod
+    def _table(self) -> Table: ...
+
+    def __repr__(self) -> str:
+        return repr(self._table())
+
+    def _repr_html_(self) -> str:
+        return self._table()._repr_html_()

@@ -151,6 +151,18 @@ def test_the_centred_funnel_is_reported_as_diverging():
     assert "diverging" in repr(run) and "target_acceptance" in run.summary().note
 
 
+def test_hmc_warns_of_divergences_at_the_callers_line():
+    with pytest.warns(mc.SamplerWarning, match="moves diverged") as caught:
+        mc.hmc(mc.targets.funnel(), step_size=0.5, rng=0)
+    assert [each.filename for each in caught] == [__file__]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("sampler", [mc.hmc, mc.nuts])
+def test_a_sound_run_gives_no_warning(sampler):
+    assert not sampler(GAUSSIAN, rng=0).stats["diverging"].any()
+
+
 def test_the_summary_explains_each_sign_and_is_otherwise_quiet():
     note = mc.nuts(mc.targets.gaussian([1e4, 1]), adapt=None, max_depth=2, rng=0).summary().note
     assert all(words in note for words in ["tree depth", "ESS is below", "R-hat exceeds"])

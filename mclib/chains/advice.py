@@ -1,7 +1,9 @@
 """What a run's warning signs mean, in plain words."""
 
 import math
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 
 from mclib.validation import Array
 
@@ -21,10 +23,19 @@ class SamplerWarning(UserWarning):
     """
 
 
+def unwarned() -> AbstractContextManager[None]:
+    """A block without SamplerWarnings, for a caller that shows divergences in its own way."""
+    return warnings.catch_warnings(action="ignore", category=SamplerWarning)
+
+
 def _on_divergences(stats: Mapping[str, Array]) -> str:
     count = f"{stats['diverging'].sum():,} of {stats['diverging'].size:,}"
     if "tree_depth" not in stats:
-        return f"{count} moves are diverging. Try a smaller step, or look at the target."
+        return (
+            f"{count} moves diverged, and were rejected: they met a region too sharply curved for "
+            "the step, or where the density is not finite. The draws may miss that region. Try a "
+            "smaller step."
+        )
     return (
         f"{count} trajectories diverged: they met a region too sharply curved for the step, or "
         "where the density is not finite. The draws may miss that region. Raise "

@@ -5,25 +5,22 @@ can act on an interrupt only between compiled calls.
 """
 
 import math
-import threading
 import time
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextvars import copy_context
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from mclib import validation
 from mclib.chains.progress import Progress
 from mclib.chains.run import Run
+from mclib.chains.threads import SLICE_SECONDS, cores, on_threads
 from mclib.validation import Array, Seed
 
-SLICE_SECONDS = 0.05
 QUICK_WORK = 100_000  # about a millisecond: not worth starting a thread for
 
 # Takes one row number for each iteration to run: where to record it, or -1 for nowhere.
@@ -114,17 +111,14 @@ def drive(sampler: Sampler, schedule: Schedule, start: ArrayLike | None, rng: Se
             running.finish()
 
     total = schedule.chains * schedule.iterations
-    progress = Progress(sampler.name, total)
-    try:
+    with closing(Progress(sampler.name, total)) as progress:
         if not sampler.compiled:  # numba garbles an interrupt that lands inside a call to Python
-            _on_threads(slices, schedule.chains, 1, progress)
+            on_threads(slices, schedule.chains, 1, progress)
         elif total * sampler.work > QUICK_WORK:
-            _on_threads(slices, schedule.chains, min(schedule.chains, cores()), progress)
+            on_threads(slices, schedule.chains, min(schedule.chains, cores()), progress)
         else:
             for done in accumulate(slices(range(schedule.chains))):
                 progress.show(done)
-    finally:
-        progress.close()
     return Run(sampler.name, draws, stats, final, trajectories, tuned)
 
 
@@ -168,35 +162,3 @@ def _in_slices(advance: Advance, schedule: Schedule, size: int) -> Generator[int
         size = math.ceil(len(rows) * SLICE_SECONDS / seconds)
         yield len(rows)
     return size
-
-
-def cores() -> int:
-    """How many threads may run at once."""
-    settings: Any = numba.config
-    return settings.NUMBA_NUM_THREADS
-
-
-def _on_threads(
-    slices: Callable[[range], Iterator[int]], chains: int, threads: int, progress: Progress
-) -> None:
-    """Deal the chains out to threads, while this thread stays free to hear an interrupt."""
-    done = [0] * threads
-    stop = threading.Event()
-
-    def work(thread: int) -> None:
-        for size in slices(range(thread, chains, threads)):
-            done[thread] += size
-            if stop.is_set():
-                return
-
-    pool = ThreadPoolExecutor(threads, "mclib")
-    try:
-        running = {pool.submit(copy_context().run, work, thread) for thread in range(threads)}
-        while running:
-            finished, running = wait(running, SLICE_SECONDS, FIRST_EXCEPTION)
-            for future in finished:
-                future.result()  # raises whatever the thread raised
-            progress.show(sum(done))
-    finally:
-        stop.set()
-        pool.shutdown(wait=False)  # a slice that is under way ends by itself

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.random import Generator
 
 from mclib import validation
+from mclib.arrays import store
 from mclib.chains.driver import Column
 from mclib.continuous.mass import balanced_matrix, draw_momentum
-from mclib.continuous.point import Point, store
+from mclib.continuous.point import Point
 from mclib.jit import inner_kernel, kernel
 from mclib.mechanics.splitting import Particle, kinetic_energy, leapfrog
 from mclib.validation import Array

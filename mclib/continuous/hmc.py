@@ -6,12 +6,13 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from mclib import validation
+from mclib.arrays import store
 from mclib.chains.driver import Chain, Column, Schedule
 from mclib.chains.run import Run
 from mclib.continuous import point
 from mclib.continuous.adaptation import Plan, Tuner, learn, next_step_size
 from mclib.continuous.mass import draw_momentum, inverse_and_root
-from mclib.continuous.point import Point, accept, diverged, jittered, point_at, store
+from mclib.continuous.point import Point, accept, diverged, jittered, point_at
 from mclib.continuous.sampling import sample
 from mclib.continuous.target import Target
 from mclib.jit import inner_kernel, kernel
@@ -110,7 +111,7 @@ def hmc(
     target_acceptance: float = 0.8,
     rng: Seed = None,
 ) -> Run:
-    """Sample by HMC, with steps of step_size times U(1 - jitter, 1 + jitter).
+    """Sample by HMC, with steps of step_size times U(1 - jitter, 1 + jitter). Warn of divergences.
 
     `mass` is M, not its inverse: a number, a diagonal or a matrix. The inverse of the target's
     covariance is a good choice. With `adapt`, the warm-up tunes them as it does for `nuts`.
@@ -146,7 +147,7 @@ def hmc(
         start,
         rng,
         name="HMC",
-        work=steps * (point.evaluation_work(target) + plan.mass[0].size / 20),
+        work=steps * point.leapfrog_work(target, plan.mass[0]),
         stats={"accepted": flag, "diverging": flag, "energy_error": Column()},
         trajectories=trajectories if keep_trajectories else {},
         tuned=plan.columns,

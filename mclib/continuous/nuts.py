@@ -1,7 +1,6 @@
 """The No-U-Turn sampler: HMC that doubles each trajectory until it starts to come back."""
 
 import math
-import warnings
 from functools import partial
 from typing import NamedTuple
 
@@ -10,16 +9,16 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from mclib import validation
-from mclib.chains.advice import SamplerWarning, dangers
+from mclib.arrays import aligned_empty, store
 from mclib.chains.driver import Chain, Column, Schedule
 from mclib.chains.run import Run
 from mclib.continuous import point
 from mclib.continuous.adaptation import Plan, Tuner, learn, next_step_size
 from mclib.continuous.mass import draw_momentum, inverse_and_root
-from mclib.continuous.point import Point, diverged, store
+from mclib.continuous.point import Point, diverged
 from mclib.continuous.sampling import sample
 from mclib.continuous.target import Target
-from mclib.jit import ANY_ORDER, aligned_empty, inner_kernel, kernel
+from mclib.jit import ANY_ORDER, inner_kernel, kernel
 from mclib.mechanics.splitting import Particle, leapfrog, row_times
 from mclib.validation import Array, Seed
 
@@ -222,18 +221,15 @@ def nuts(
         )
 
     kinds = (NUMBERS, float), (COUNTS, np.int32), (FLAGS, bool)
-    run = sample(
+    return sample(
         target,
         begin,
         schedule,
         start,
         rng,
         name="NUTS",
-        work=8 * (point.evaluation_work(target) + plan.mass[0].size / 20),
+        work=8 * point.leapfrog_work(target, plan.mass[0]),
         stats={name: Column(dtype=kind) for names, kind in kinds for name in names},
         tuned=plan.columns,
         scratch=32 * (dim + 1) * 2**max_depth,
     )
-    if message := " ".join(dangers(run.stats)):
-        warnings.warn(message, SamplerWarning, stacklevel=2)
-    return run

@@ -48,13 +48,6 @@ def jittered(size: float, jitter: float, rng: Generator) -> float:
     return size * (1 + jitter * (2 * rng.random() - 1))
 
 
-@inner_kernel
-def store(destination: Array, source: Array) -> None:
-    """destination[:] = source, which as a loop compiles and runs several times faster."""
-    for i in range(len(source)):
-        destination[i] = source[i]
-
-
 def checked_target(target: Any) -> Target:
     if not isinstance(target, Target):
         raise TypeError("target must be a Target. Wrap your function: Target(function, dim=2).")
@@ -71,3 +64,7 @@ def checked_jitter(jitter: Any) -> float:
 
 def evaluation_work(target: Target) -> int:
     return target.dim + (0 if target.compiled else PYTHON_CALL_WORK)
+
+
+def leapfrog_work(target: Target, mass: Array) -> float:
+    return evaluation_work(target) + mass.size / 20

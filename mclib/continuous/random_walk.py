@@ -7,10 +7,11 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from mclib import validation
+from mclib.arrays import store
 from mclib.chains.driver import Chain, Column, Schedule
 from mclib.chains.run import Run
 from mclib.continuous import point
-from mclib.continuous.point import accept, jittered, point_at, store
+from mclib.continuous.point import accept, jittered, point_at
 from mclib.continuous.sampling import sample
 from mclib.continuous.target import Target
 from mclib.jit import kernel

@@ -1,5 +1,6 @@
 """What every continuous sampler does around the driver: starts, checks, bounds and names."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -9,6 +10,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from mclib import validation
+from mclib.chains.advice import SamplerWarning, dangers
 from mclib.chains.driver import Chain, Column, Sampler, Schedule, drive, one_or_each
 from mclib.chains.run import Run
 from mclib.continuous import starts
@@ -53,5 +55,7 @@ def sample(
         start = layout.to_free(one_or_each(given, (schedule.chains, target.dim)))
     with np.errstate(all="ignore"):  # an overflow in the target is recorded, not printed
         run = drive(sampler, schedule, start, rng)
+    if uses_gradient and (message := " ".join(dangers(run.stats))):
+        warnings.warn(message, SamplerWarning, stacklevel=3)
     q = layout.from_free(run["q"])
     return replace(run, draws=target.named(q), unlisted={"q": q}, final=layout.from_free(run.final))

@@ -1,8 +1,7 @@
 """A user's distribution, turned into a potential V = -ln pi that compiled samplers can call."""
 
-import weakref
 from collections.abc import Callable, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numba
@@ -11,8 +10,9 @@ from numba.core.errors import NumbaError
 from numpy.typing import ArrayLike
 
 from mclib import validation
+from mclib.continuous import callbacks
 from mclib.continuous.parameters import Layout, Parameter
-from mclib.jit import compile_function, kernel
+from mclib.jit import kernel
 from mclib.mechanics.splitting import POTENTIAL, Particle
 from mclib.validation import Array
 
@@ -153,10 +153,10 @@ class Target:
     @cached_property
     def potential(self) -> tuple[Any, Array]:
         """The compiled potential and the data to call it with. See `Particle`."""
-        _PYTHON_TARGETS[id(self)], key = self, np.array([id(self)]).view(float)
+        key = callbacks.key_for(self)
         if not self.compiled:
-            return _python_potential, key
-        potential = _as_potential(self._function, bool(self._inplace))
+            return callbacks.python_potential, key
+        potential = callbacks.as_potential(self._function, bool(self._inplace))
         try:
             potential.compile(POTENTIAL)
         except NumbaError:
@@ -218,43 +218,3 @@ def _potentials(particle: Particle, points: Array) -> Array:
     for k in range(len(points)):
         values[k] = particle.potential(points[k], gradient, particle.data)
     return values
-
-
-def _as_potential(function: Callable[..., Any], inplace: bool) -> Any:
-    """Anything unusual is tried again in Python, which can tell an overflow from a true error."""
-
-    def potential(q: Array, gradient: Array, key: Array) -> float:
-        try:
-            if inplace:
-                for i in range(len(q)):
-                    gradient[i] = 0.0  # so that the function may add to it
-                value, result = function(q, gradient), gradient
-            else:
-                value, result = function(q)
-            if len(result) == len(q):
-                for i in range(len(q)):
-                    gradient[i] = -result[i]
-                return -value
-        except:  # noqa: E722 (naming the exception would add 0.1 s to every compilation)
-            pass
-        return _python_potential(q, gradient, key)
-
-    return compile_function(potential)
-
-
-# Compiled code cannot hold a Python object, so it holds the object's id and looks it up here.
-_PYTHON_TARGETS: weakref.WeakValueDictionary[int, Target] = weakref.WeakValueDictionary()
-
-
-def _call_target(key: int, q: Array, gradient: Array) -> float:
-    return _PYTHON_TARGETS[key]._call_python(q, gradient)
-
-
-@partial(kernel, nogil=False, _nrt=True)
-def _python_potential(q: Array, gradient: Array, data: Array) -> float:
-    key, copy = data.view(np.int64)[0], q.copy()
-    with numba.objmode(value="float64"):
-        value = _call_target(key, copy, gradient)
-    for i in range(len(q)):
-        gradient[i] = -gradient[i]
-    return -value

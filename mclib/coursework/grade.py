@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 from tqdm import tqdm
 
-from mclib.chains.driver import cores
+from mclib.chains.threads import cores
 from mclib.coursework import files, marking, reports, submissions
 from mclib.coursework.assignment import Assignment
 from mclib.coursework.runner import Report

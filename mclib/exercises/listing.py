@@ -25,7 +25,7 @@ def source(function: Any) -> str:
         return textwrap.dedent(inspect.getsource(inspect.unwrap(function)))
     except (TypeError, OSError):
         raise TypeError(
-            f"show needs a function or class written in Python; got {function!r}."
+            f"show needs a function, class or module written in Python; got {function!r}."
         ) from None
 
 
@@ -35,7 +35,7 @@ def body(function: Any) -> str:
 
 
 def show(*functions: Any) -> Text:
-    """The source of one or more functions: the very code that runs.
+    """The source of one or more functions or modules: the very code that runs.
 
     >>> mc.show(mc.states).markdown.splitlines()[1]
     'def states(model: Ising) -> Array:'

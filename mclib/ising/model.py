@@ -256,10 +256,11 @@ class Ising:
         return (states.reshape(-1, self.n) @ self.J + self.graph.h).reshape(states.shape)
 
     def __repr__(self) -> str:
-        spins = " × ".join(map(str, self.shape))
+        spins = " × ".join(map(str, self.shape)) + (" spin" if self.shape == (1,) else " spins")
         if self.grid and self.n >= LARGE:
-            return f"<Ising model: {spins} spins>"
-        return f"<Ising model: {spins} spins, {len(self.graph.J) // 2:,} coupled pairs>"
+            return f"<Ising model: {spins}>"
+        pairs = len(self.graph.J) // 2
+        return f"<Ising model: {spins}, {pairs:,} coupled {'pair' if pairs == 1 else 'pairs'}>"
 
 
 def once_per_model(function: Callable[[Ising], Result]) -> Callable[[Ising], Result]:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from mclib.arrays import store
 from mclib.chains.driver import Chain, Column, Sampler, Schedule, drive
 from mclib.chains.run import Run
 from mclib.ising.model import Ising
@@ -38,11 +39,11 @@ class Engine(NamedTuple):
 def record(out: Records, row: int, spins: Array, energy: float, statistic: float) -> None:
     """Fill in a row, unless it is -1."""
     if row >= 0:
-        M, kept = 0, out.spins[row]
+        M = 0
         for i in range(len(spins)):
             M += spins[i]
-        for i in range(len(kept)):
-            kept[i] = spins[i]
+        if out.spins.size:
+            store(out.spins[row], spins)
         out.energy[row], out.magnetization[row], out.statistic[row] = energy, M, statistic
 
 

@@ -8,6 +8,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from mclib import validation
+from mclib.arrays import store
 from mclib.chains.driver import Chain, Column, Sampler, Schedule, drive
 from mclib.chains.run import Run
 from mclib.chains.splitmix import stream_from, uniform
@@ -60,10 +61,8 @@ def run_sweeps(
             accepted[k] = flips / n
         offer_swaps(beta, energy, replica, swapped, stream)
         if row >= 0:
-            for k in range(rungs):
-                replica_column[row, k] = replica[k]
-            for k in range(rungs - 1):
-                swapped_column[row, k] = swapped[k]
+            store(replica_column[row], replica)
+            store(swapped_column[row], swapped)
             for k in range(rungs - recorded, rungs):
                 coloured.write_back(plan, states[replica[k]], spins)
                 record(

@@ -7,6 +7,7 @@ import numpy as np
 
 import mclib as mc
 from mclib import plots
+from mclib.chains.advice import unwarned
 from mclib.labs import controls
 from mclib.labs.canvas import Canvas
 from mclib.labs.lab import Lab
@@ -56,9 +57,10 @@ class FieldLab(Lab):
             "warmup": 0,
             "chains": 1,
         }
-        run = mc.hmc(
-            self.target, step_size=self["step_size"], start=self.phi, rng=self.rng, **length
-        )
+        with unwarned():
+            run = mc.hmc(
+                self.target, step_size=self["step_size"], start=self.phi, rng=self.rng, **length
+            )
         self.phi, self.spins = run.final[0], self.target.spins(run.final[0], self.rng)
         self.accepted.extend(run.stats["accepted"][0])
 

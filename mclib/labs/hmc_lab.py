@@ -7,6 +7,7 @@ import numpy as np
 
 import mclib as mc
 from mclib import plots, validation
+from mclib.chains.advice import unwarned
 from mclib.labs import controls
 from mclib.labs.canvas import Canvas
 from mclib.labs.lab import Lab
@@ -110,15 +111,16 @@ class HmcLab(Lab):
     def _plan(self) -> None:
         target, steps = self.scene.target, self["steps"]
         once: dict[str, Any] = {"warmup": 0, "chains": 1, "rng": self.seed}
-        self.move = mc.hmc(
-            target,
-            step_size=self["step_size"],
-            steps=steps,
-            draws=1,
-            start=self.hmc.dots[-1],
-            keep_trajectories=True,
-            **once,
-        )
+        with unwarned():
+            self.move = mc.hmc(
+                target,
+                step_size=self["step_size"],
+                steps=steps,
+                draws=1,
+                start=self.hmc.dots[-1],
+                keep_trajectories=True,
+                **once,
+            )
         self.stroll = mc.random_walk(
             target, scale=self["scale"], draws=steps, start=self.walk.dots[-1], **once
         )

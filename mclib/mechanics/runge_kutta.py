@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from numba import float64
 
+from mclib.arrays import store
 from mclib.jit import holds_function, kernel
 from mclib.validation import Array
 
@@ -45,5 +46,4 @@ def follow(flow: Flow, paths: Array, times: Array, eps: float, use_rk4: bool) ->
         for step in range(1, len(path)):
             t = times[step - 1]
             z = rk4(flow, t, z, eps) if use_rk4 else euler(flow, t, z, eps)
-            for i in range(len(z)):
-                path[step, i] = z[i]
+            store(path[step], z)

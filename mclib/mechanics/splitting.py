@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from numba import float64
 
+from mclib.arrays import store
 from mclib.jit import ANY_ORDER, holds_function, inner_kernel, kernel
 from mclib.validation import Array
 
@@ -95,5 +96,4 @@ def follow(particle: Particle, paths: Array, eps: float, use_leapfrog: bool) -> 
                 leapfrog(particle, q, p, gradient, eps)
             else:
                 symplectic_euler(particle, q, p, gradient, eps)
-            for i in range(2 * d):
-                path[step, i] = z[i]
+            store(path[step], z)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from mclib.table import Table
+from mclib.table import ShownAsTable, Table
 from mclib.validation import Array
 
 Quantities = dict[str, Array]  # by name, each with one entry for each beta
@@ -37,7 +37,7 @@ def pool(a: Moments, b: Moments) -> Moments:
     return Moments(larger + np.log(total), mean, variance)
 
 
-class Thermodynamics:
+class Thermodynamics(ShownAsTable):
     """Exact totals, each a number or an array shaped like beta.
 
     `method` gave ln Z and the energy. A quantity that it did not give is worked out when it is
@@ -100,9 +100,3 @@ class Thermodynamics:
         columns = [np.ravel(getattr(self, name))[:10].round(12) for name in names]
         more = f" The first 10 of {np.size(self.beta)} rows." if np.size(self.beta) > 10 else ""
         return Table(names, zip(*columns), f"Exact totals, by {self.method}.{more}", digits=6)
-
-    def __repr__(self) -> str:
-        return repr(self._table())
-
-    def _repr_html_(self) -> str:
-        return self._table()._repr_html_()

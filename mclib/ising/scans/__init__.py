@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor
 from contextlib import closing, suppress
 from typing import Any
 
@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mclib import validation
-from mclib.chains.driver import SLICE_SECONDS, cores
 from mclib.chains.progress import OVERSEER, Progress
+from mclib.chains.threads import SLICE_SECONDS, cores, stoppable_pool
 from mclib.ising.model import Ising, checked_model
 from mclib.ising.scans.point import Method, Settings, measure, work
 from mclib.ising.scans.result import Scan
@@ -62,7 +62,11 @@ def scan(
     ]
     total = sum(work(*job[:3]) for job in jobs)
     validation.require_time(total, f"A scan of {betas.size:,} points", "Lower sweeps or the sizes.")
-    rows = _on_threads(jobs) if executor is None else _gather(executor, jobs, None)
+    if executor is None:
+        with stoppable_pool(cores()) as (pool, stop):
+            rows = _gather(pool, jobs, stop)
+    else:
+        rows = _gather(executor, jobs, None)
     where = {
         "L": np.array([max(model.shape) for model, *_ in jobs]),
         "n": np.array([model.n for model, *_ in jobs]),
@@ -116,12 +120,3 @@ def _gather(
         for k in futures.keys() - rows.keys():
             futures[k].cancel()
     return [rows[k] for k in range(len(jobs))]
-
-
-def _on_threads(jobs: list[tuple[Any, ...]]) -> list[dict[str, Any]]:
-    pool, stop = ThreadPoolExecutor(cores(), "mclib"), threading.Event()
-    try:
-        return _gather(pool, jobs, stop)
-    finally:
-        stop.set()
-        pool.shutdown(wait=False)

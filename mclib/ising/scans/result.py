@@ -6,7 +6,7 @@ import numpy as np
 
 from mclib import validation
 from mclib.chains.estimates import Estimate
-from mclib.table import Table
+from mclib.table import ShownAsTable, Table
 from mclib.validation import Array
 
 TOTALS = "energy", "abs_magnetization", "heat_capacity", "susceptibility", "abs_susceptibility"
@@ -14,7 +14,7 @@ HEADINGS = "H", "|M|", "C", "χ", "χ of |M|"
 SHOWN_ROWS = 12
 
 
-class Scan(dict[str, Array]):
+class Scan(ShownAsTable, dict[str, Array]):
     """Columns by name, with a row for each model and temperature. `pandas.DataFrame` takes it."""
 
     def __init__(self, columns: dict[str, Array], are_totals: bool = True) -> None:
@@ -72,9 +72,3 @@ class Scan(dict[str, Array]):
         if doubtful := (~self["converged"]).sum():
             note += f" In {doubtful} of the rows the chains have not converged: raise sweeps."
         return Table(["L", "T", *shown.values()], rows[:SHOWN_ROWS], note)
-
-    def __repr__(self) -> str:
-        return repr(self._table())
-
-    def _repr_html_(self) -> str:
-        return self._table()._repr_html_()

@@ -6,13 +6,13 @@ word run along the first axis, so `words[part]` is a flat array of shape (words,
 Unused bits are 0.
 """
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import int64
 from numba.extending import intrinsic
 
+from mclib.arrays import store
 from mclib.jit import inner_kernel, kernel
 from mclib.validation import Array
 
@@ -32,13 +32,6 @@ def layout_of(sides: tuple[int, ...]) -> Layout:
     used = np.full((-(-length // 64), rows * columns), ~np.uint64(0))
     used[-1] >>= np.uint64(-length % 64)
     return Layout(len(sides), length, rows, columns, used.ravel())
-
-
-def zeros(*shape: int) -> Array:
-    """Words that start on a 64-byte boundary, where the processor loads eight at a time."""
-    size = math.prod(shape)
-    roomy = np.zeros(size + 8, np.uint64)
-    return roomy[-roomy.ctypes.data // 8 % 8 :][:size].reshape(shape)
 
 
 def _population_count(_: Any, word: Any) -> Any:
@@ -84,19 +77,13 @@ def _line(layout: Layout, row: int, column: int) -> tuple[int, int]:
 
 
 @inner_kernel
-def copy(source: Array, into: Array) -> None:
-    for w in range(len(source)):
-        into[w] = source[w]
-
-
-@inner_kernel
 def _roll_words(source: Array, into: Array, stride: int, extent: int, forward: bool) -> None:
     """Fetch each word from one place over, along an axis that wraps round."""
     span, size = stride * extent, len(source)
     if forward:
-        copy(source[stride:], into)
+        store(into, source[stride:])
     else:
-        copy(source[: size - stride], into[stride:])
+        store(into[stride:], source[: size - stride])
     edge, far_edge = (span - stride, 0) if forward else (0, span - stride)
     for start in range(0, size, span):
         for w in range(stride):
@@ -128,7 +115,7 @@ def gather(layout: Layout, words: Array, part: int, around: Array) -> None:
     """For each axis, line up with this part its neighbours ahead, and then those behind."""
     for axis in range(layout.axes):
         source, odd = words[part ^ 1 << axis], part >> axis & 1
-        copy(source, around[2 * axis + odd])
+        store(around[2 * axis + odd], source)
         rolled = around[2 * axis + 1 - odd]
         if axis == 0:
             _roll_bits(layout, source, rolled, odd == 1)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from mclib.arrays import store
 from mclib.chains.driver import Chain
 from mclib.chains.splitmix import fill, stream_from
 from mclib.ising.graph import Graph, energy_of
@@ -87,8 +88,7 @@ def _find_fields(h: Array, J: Array, neighbour: Array, spins: Array, work: Works
                 total += J[np.uint64(bond)] * spins[neighbour[np.uint64(bond)]]
             field[k] = total
         return
-    for k in range(size):
-        field[k] = h[k]
+    store(field, h)
     for start in range(0, len(J), size):
         strength, other = J[start:], neighbour[start:]
         for k in range(size):

@@ -9,6 +9,7 @@ coins, so each spin has randomness of its own, and p is exact to 60 bits.
 import numpy as np
 from numpy.random import Generator
 
+from mclib.arrays import aligned_empty, store
 from mclib.chains.driver import Chain
 from mclib.chains.splitmix import STRIDE, scramble, stream_from
 from mclib.ising.lattices import Torus
@@ -126,7 +127,7 @@ def _update(
         digit = 0
         while digit < DIGITS and _toss_thrice(rule, digit, work, len(own), stream, cubic):
             digit += 3
-        bits.copy(work[NEW : NEW + len(own)], own)
+        store(own, work[NEW : NEW + len(own)])
 
 
 @inner_kernel
@@ -167,7 +168,7 @@ def run_sweeps(
                 for w in range(len(own)):
                     seen[w] ^= signs[w]
             if row >= 0:
-                bits.copy(own, before)
+                store(before, own)
             if layout.axes == 3:  # two calls, so that each is compiled for its own constant
                 _update(own, around, used, rule, work, stream, True)
             else:
@@ -183,7 +184,7 @@ def run_sweeps(
             out.energy[row] = -J * (layout.axes * n - 2 * broken) - h * (2 * up - n)
             out.statistic[row] = flips / n
             if len(kept):
-                bits.copy(words.reshape(-1), kept[recorded].reshape(-1))
+                store(kept[recorded].reshape(-1), words.reshape(-1))
                 recorded += 1
 
 
@@ -205,9 +206,10 @@ def engine(torus: Torus, beta: float, tie_width: float) -> Engine:
         negative[direction] = bits.pack(layout, lines(marks)[0])
 
     def begin(spins: Array, out: Records, rng: Generator) -> Chain:
-        words, around = bits.pack(layout, lines(spins)[0]), bits.zeros(7, size)
+        words, around = bits.pack(layout, lines(spins)[0]), aligned_empty(7, size, dtype=Word)
+        around.fill(0)  # the directions that a ring lacks count as no neighbours
         settings = layout, words, negative, J, torus.h, rule, stream_from(rng), around
-        work = bits.zeros(5 * BLOCK)
+        work = aligned_empty(5 * BLOCK, dtype=Word)
 
         def advance(rows: Array) -> None:
             wanted = rows[rows >= 0] if out.spins.size else rows[:0]
