@@ -1,6 +1,7 @@
 """`mclib assign`, and its notebooks in Jupyter and in nbgrader."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -50,6 +51,37 @@ def test_the_release_holds_every_exercise_and_gives_nothing_away(whole_course):
         assert body(each.solution) not in text
     assert not any(each.rubric in text for each in personal.by_name().values())
     assert not any(hint in text for each in exercises().values() for hint in each.hints)
+
+
+def statements(homework):
+    """The text of each problem, with the number of its chapter."""
+    chapter = None
+    for each in handed_out(homework, "").cells:
+        if heading := re.match(r"## Chapter (\d+)", each.source):
+            chapter = int(heading[1])
+        elif each.source.startswith("### Problem"):
+            yield chapter, each.source
+
+
+def test_each_problem_shows_the_equations_that_it_cites_under_its_chapters_number(whole_course):
+    for chapter, text in statements(whole_course):
+        shown = re.findall(r"\\tag\{(.*?)\}", text)
+        prose = re.sub(r"(?s)(\$\$|\$|```|`).*?\1", "", text)
+        assert set(re.findall(r"\(([\d.]+)\)", prose)) <= set(shown), text
+        assert all(number.startswith(f"{chapter}.") for number in shown), text
+        assert len(set(shown)) == len(shown), text
+
+
+def test_no_lifted_passage_points_to_what_was_left_behind(whole_course):
+    opening = r"(And|One more|The same|This shape|We can do better)\b"
+    pointer = r"(?i)\b(next cell|figure|the lab|exercise \d|here is that|about to)\b"
+    lifted = [
+        text.partition("**From the chapter**")[2].partition("**The problem**")[0].strip()
+        for _, text in statements(whole_course)
+    ]
+    assert any(lifted)
+    for text in lifted:
+        assert not re.match(opening, text) and not re.search(pointer, text), text
 
 
 def test_personal_problems_carry_most_of_each_chapter(whole_course):

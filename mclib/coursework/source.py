@@ -29,7 +29,13 @@ function returns three numbers, `(a, b, c)`. Each is worth a third, and must be 
 significant figures. Return `np.nan` for a part that you skip. \
 The check judges only (a), so test the rest yourself.
 - The work must be your own code. An answer that uses `mclib` earns nothing, except where the \
-problem says that it may. NumPy, SciPy, SymPy, numba and `mc.estimate` are always allowed."""
+problem says that it may. NumPy, SciPy, SymPy, numba and `mc.estimate` are always allowed.
+- Passages **from the chapter** are excerpts. An equation numbered (14.3) here is (3) in chapter 14.
+- In a problem on spins, unless it says otherwise, there are $n$ of them, $x_i = \\pm 1$, with the \
+magnetisation $M = \\sum_i x_i$ and the energy \
+$H = -J \\sum_\\text{bonds} x_i x_j - h \\sum_i x_i$. The local field $b_i$ is $h$ plus $J$ times \
+the sum of the neighbours of $i$. A state has the Boltzmann probability $e^{-\\beta H}/Z$, where \
+$\\beta = 1/T$, and $\\langle \\cdot \\rangle$ is a mean."""
 SETUP = """\
 import numba
 import numpy as np
