@@ -41,8 +41,8 @@ CONTENTS = {
         for number, path in course.chapters().items()
     ],
     "Guides": ["docs/learners", "docs/instructors", "docs/checker"],
-    "Library": [f"docs/{name}" for name in ("api", "reference", "performance", "limits")]
-    + ["docs/development", "CHANGELOG"],
+    "Library": [f"docs/{name}" for name in ("reading", "api", "reference", "performance")]
+    + ["docs/limits", "docs/development", "CHANGELOG"],
 }
 
 

@@ -11,6 +11,7 @@ import sympy as sp
 import mclib as mc
 from tests.truths import assert_mean
 
+pytestmark = pytest.mark.filterwarnings("ignore::mclib.SamplerWarning")
 COVARIANCE = np.array([[1.0, 0.6, 0.0], [0.6, 2.0, -0.3], [0.0, -0.3, 0.5]])
 PRECISION = np.linalg.inv(COVARIANCE)
 # Steps are long, so that a missing or mistaken accept test shows.

@@ -30,7 +30,10 @@ SAMPLERS = {
     "nuts": lambda n, **more: mc.nuts(mc.targets.gaussian([1, 9]), draws=n, **more),
     "hmc in Python": lambda n, **more: mc.hmc(IN_PYTHON, steps=2, draws=n, **more),
 }
-pytestmark = pytest.mark.parametrize("sample", SAMPLERS.values(), ids=SAMPLERS)
+pytestmark = [
+    pytest.mark.parametrize("sample", SAMPLERS.values(), ids=SAMPLERS),
+    pytest.mark.filterwarnings("ignore::mclib.SamplerWarning"),
+]
 
 
 def first(run):

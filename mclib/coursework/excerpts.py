@@ -43,7 +43,6 @@ NEEDS = {
         "compiled = mc",
     ],
     "susceptibility": [r"\tag{2}"],
-    "two_peak_binder": ["$$\nU = 1 -..."],
     "rescale": [
         r"The **correlation length** $\xi$...",
         r"\tag{4}",
