@@ -170,6 +170,14 @@ FAULTS = {
     ),
     "a total for one spin's share": "This is the total. Divide it, and its error, by n.",
     "another lattice": "This is the value for a square lattice.",
+    "the power of beta": "chi' is a slope against h, which brings down one power of beta.",
+    "the cumulant's denominator": (
+        "U compares <M^4> with what a single Gaussian of the same <M^2> would give."
+    ),
+    "an exponent without brackets": "Python reads L ** a / b as (L ** a) / b.",
+    "a reduced temperature": "Many books divide T - T_c by T_c. The y of this chapter does not.",
+    "both sides folded": "y keeps its sign, since the curve differs above and below T_c.",
+    "the side for n": "The total is divided by the side. A lattice of side L has L^2 spins.",
     # Clusters, tempering and annealing
     "frozen for free": "The exponential is the chance that a bond stays free. p is 1 minus that.",
     "p without its 2": "Breaking a bond costs 2J, so p = 1 - exp(-2 beta J).",
@@ -189,6 +197,12 @@ FAULTS = {
     "the mean of the logs": "Z is the mean of the weights, so average first and take the log last.",
     "a probability above 1": "A favourable move is certain, and no more: A = min(1, ratio).",
     "a sum for a mean": "Divide the sum of the weights by the number of chains.",
+    "odds for a probability": "This is p / (1 - p), frozen against free, which can exceed 1.",
+    "two neighbours of four": (
+        "A cluster grows in all four directions. Right and down suffice only to list the bonds."
+    ),
+    "beta for its step": "Each factor of a weight holds the change in beta, and not beta itself.",
+    "equal steps assumed": "The betas need not be evenly spaced, so each column has its own step.",
     # Mean field and belief propagation
     "no entropy": "This is the energy's part alone. The bound adds the entropy of every spin.",
     "the entropy's sign": "Entropy is minus the sum of p ln p, and it raises the bound.",
@@ -196,7 +210,7 @@ FAULTS = {
     "0 ln 0": "A certain spin has no entropy, but 0 * log(0) is NaN. Try scipy.special.entr.",
     "a mean-field message": "K tanh(a) treats the sender as its own mean. Sum over its two values.",
     "log-odds for a field": "A field a gives the odds exp(2a), so it is half of the log-odds.",
-    "a mean for a field": "This is tanh of the message. Undo the tanh.",
+    "a mean for a field": "This is tanh of the field that is wanted. Undo the tanh.",
     "too large for tanh or cosh": (
         "Above 19, tanh rounds to 1, and above 710 cosh overflows. Work with logarithms."
     ),
@@ -220,6 +234,12 @@ FAULTS = {
     "one coin for all": "Given the other layer the units are independent, so each needs a coin.",
     "the shift left out": "With s = (x + 1)/2, each weight also adds to the bias of both its ends.",
     "the weight halved once": "Each of a weight's two units brings a factor 1/2.",
+    "products of means": "Multiply within each row first, and average over the rows afterwards.",
+    "factors added": "The hidden units are independent, so their sums multiply and their logs add.",
+    "the shift reversed": (
+        "The weights' part of each bias has the wrong sign. Solve v = 2s - 1 for s."
+    ),
+    "the conversion reversed": "This converts from units of -1 and +1 to units of 0 and 1.",
     # NUTS
     "one end only": "The rule must not depend on the direction of time, so test both ends.",
     "both ends at once": "It is enough that either end has turned.",
@@ -237,6 +257,22 @@ FAULTS = {
     "the latest acceptance only": "Dual averaging sums the shortfalls of every iteration so far.",
     "the log of the step": "This is the logarithm of the step size. Exponentiate it.",
     "the anchor": "The search is centred on ten times the first step.",
+    "coordinates tested apart": (
+        "The distance depends on all coordinates together: use a dot product."
+    ),
+    "a shift for each half": "A shift cancels in the ratio only if both halves get the same one.",
+    "energies pooled": (
+        "A half's weight is a sum of weights, not the weight of a total or mean energy."
+    ),
+    "a ratio of logs": "The log of a ratio is a difference of logs, and not their ratio.",
+    "a mean shortfall": "The shortfalls are summed. The factor 1 / (t + 10) does the averaging.",
+    "the target counted once": "The 0.8 is inside the sum: each iteration has its own shortfall.",
+    "t out by one": "t counts the iterations so far, and each has left one acceptance.",
+    "a Gaussian's half": "A square has lost its half. A standard normal's exponent is -z^2 / 2.",
+    "the residual's sign": "tau eta has the wrong sign. The residual is y less the whole of theta.",
+    "tau counted twice": (
+        "theta already scales eta by tau, so the spread of eta must not hold tau too."
+    ),
     # The continuous form of the Ising model
     "phi for A phi": "A spin feels the field (A phi)_i + beta h_i, and not phi_i itself.",
     "the chain rule": "Every a_i depends on every phi_j, so the slope of the sum needs a factor A.",
@@ -247,6 +283,18 @@ FAULTS = {
     "the row-sum bound": "That much is always enough, but a frustrated model needs less.",
     "the diagonal counted": "x_i x_i is 1, not m_i^2, and c is no part of H. Use J, not A.",
     "the sign of phi": "phi is a noisy copy of the spins, and its sign is often not the spin.",
+    "the library's margin": (
+        "This is 10% above the least shift. The exercise asks for the limit itself."
+    ),
+    "the slope of a square": (
+        "phi appears twice in phi . A phi, and the slope gets a term from each."
+    ),
+    "the shift on every entry": (
+        "J + c adds c to every entry. The shift belongs on the diagonal alone."
+    ),
+    "phi read as a spin": (
+        "Neither the sign of phi nor its tanh has a spin's mean. A spin feels A phi + beta h."
+    ),
     # Homework
     "not your own work": "Here the marks are for writing the method yourself.",
     "Boltzmann assumed": "Unequal proposals with no Hastings term do not settle on exp(-beta E).",

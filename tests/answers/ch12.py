@@ -48,6 +48,11 @@ def deviation_for_variance(m, beta, n):
     return beta * n * np.std(np.abs(m))
 
 
+@wrong("susceptibility", "the power of beta")
+def like_a_heat_capacity(m, beta, n):
+    return beta**2 * n * np.var(np.abs(m))
+
+
 @right("two_peak_binder")
 def moments_expanded(M0, s):
     return 1 - (M0**4 + 6 * M0**2 * s**2 + 3 * s**4) / (3 * (M0**2 + s**2) ** 2)
@@ -71,6 +76,16 @@ def fourth_moments_added(M0, s):
 @wrong("two_peak_binder", None)
 def peaks_of_no_width(M0, s):
     return sp.Rational(2, 3)
+
+
+@wrong("two_peak_binder", "the cumulant's denominator")
+def second_moment_not_squared(M0, s):
+    return 1 - (M0**4 + 6 * M0**2 * s**2 + 3 * s**4) / (3 * (M0**2 + s**2))
+
+
+@wrong("two_peak_binder", "the cumulant's denominator")
+def the_three_left_out(M0, s):
+    return 1 - (M0**4 + 6 * M0**2 * s**2 + 3 * s**4) / (M0**2 + s**2) ** 2
 
 
 @right("rescale")
@@ -104,9 +119,24 @@ def peak_raised(T, chi, L, T_c, nu, gamma):
     return (T - T_c) * L ** (1 / nu), chi * L ** (gamma / nu)
 
 
-@wrong("rescale", None)
+@wrong("rescale", "both sides folded")
 def both_sides_folded_together(T, chi, L, T_c, nu, gamma):
     return np.abs(T - T_c) * L ** (1 / nu), chi / L ** (gamma / nu)
+
+
+@wrong("rescale", "an exponent without brackets")
+def powers_taken_first(T, chi, L, T_c, nu, gamma):
+    return (T - T_c) * L**1 / nu, chi / L**gamma / nu
+
+
+@wrong("rescale", "a reduced temperature")
+def relative_distance(T, chi, L, T_c, nu, gamma):
+    return (T / T_c - 1) * L ** (1 / nu), chi / L ** (gamma / nu)
+
+
+@wrong("rescale", None)
+def not_centred(T, chi, L, T_c, nu, gamma):
+    return T * L ** (1 / nu), chi / L ** (gamma / nu)
 
 
 def scanned(rng, make=mc.Ising.triangular):
@@ -158,3 +188,8 @@ def one_power_of_beta(rng):
 @wrong("triangular_capacity", "a factor n in C")
 def variance_of_the_energy_per_spin(rng):
     return mc.jackknife(lambda H: np.var(H / 36) / 3.6**2, energies(rng))
+
+
+@wrong("triangular_capacity", "the side for n")
+def divided_by_six(rng):
+    return mc.jackknife(lambda H: np.var(H) / 3.6**2 / 6, energies(rng))

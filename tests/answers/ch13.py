@@ -35,9 +35,19 @@ def ratio_upside_down(beta, J):
     return 1 - sp.exp(beta * J)
 
 
-@wrong("potts_freezing", None)
+@wrong("potts_freezing", "odds for a probability")
 def weights_not_divided(beta, J):
     return sp.exp(beta * J) - 1
+
+
+@wrong("potts_freezing", "bonds halved")
+def converted_twice(beta, J):
+    return 1 - sp.exp(-beta * J / 2)
+
+
+@wrong("potts_freezing", None)
+def heat_bath_for_a_bond(beta, J):
+    return 1 / (1 + sp.exp(-beta * J))
 
 
 def neighbours(site, shape):
@@ -187,6 +197,14 @@ def flipped_on_leaving_the_queue(spins, J, beta, rng):
                 waiting.append(site)
 
 
+@wrong("wolff_step", "two neighbours of four")
+def down_and_right_only(spins, J, beta, rng):
+    def ahead(site, shape):
+        return neighbours(site, shape)[::2]
+
+    flip(spins, grow(spins, random_site(spins, rng), freezing(J, beta), rng, ahead))
+
+
 @right("swap_probability")
 def both_repaired(e_a, e_b, beta_a, beta_b, n):
     return min(1, np.exp((beta_a - beta_b) * n * (e_a - e_b)))
@@ -264,3 +282,13 @@ def exponentials_taken_directly(H, betas, n):
 @wrong("annealed_log_z", None)
 def each_step_averaged_by_itself(H, betas, n):
     return n * np.log(2) + np.sum(logsumexp(-H * np.diff(betas), axis=0) - np.log(len(H)))
+
+
+@wrong("annealed_log_z", "beta for its step")
+def whole_betas(H, betas, n):
+    return n * np.log(2) + logsumexp(-H @ betas[1:]) - np.log(len(H))
+
+
+@wrong("annealed_log_z", "equal steps assumed")
+def first_step_throughout(H, betas, n):
+    return n * np.log(2) + logsumexp(-(betas[1] - betas[0]) * H.sum(axis=1)) - np.log(len(H))

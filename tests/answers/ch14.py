@@ -176,6 +176,11 @@ def cold_limit_everywhere(a, K):
     return np.sign(a * K) * min(abs(a), abs(K))
 
 
+@wrong("bp_message", "the 0/1 rule")
+def softplus_for_log_cosh(a, K):
+    return (np.logaddexp(0, a + K) - np.logaddexp(0, a - K)) / 2
+
+
 @right("bethe_critical_beta")
 def gain_of_one(k, J):
     return sp.atanh(1 / (k - 1)) / J
@@ -240,3 +245,8 @@ def odds_of_a_flip(seen, noise):
 @wrong("evidence_field", None)
 def only_the_likelihood_of_no_flip(seen, noise):
     return seen * sp.log(1 - noise)
+
+
+@wrong("evidence_field", "a mean for a field")
+def mean_of_the_pixel(seen, noise):
+    return seen * (1 - noise) - seen * noise

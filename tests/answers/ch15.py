@@ -50,7 +50,7 @@ def difference_of_covariances(data, fantasies):
     return np.cov(data.T) - np.cov(fantasies.T)
 
 
-@wrong("weight_gradient", None)
+@wrong("weight_gradient", "products of means")
 def products_of_means(data, fantasies):
     seen, dreamt = data.mean(axis=0), fantasies.mean(axis=0)
     return np.outer(seen, seen) - np.outer(dreamt, dreamt)
@@ -90,7 +90,7 @@ def field_from_the_weights_alone(v, w, a, c):
     return a @ v + np.sum(np.log(2 * np.cosh(v @ w)))
 
 
-@wrong("rbm_log_weight", None)
+@wrong("rbm_log_weight", "factors added")
 def factors_added(v, w, a, c):
     return a @ v + np.log(np.sum(2 * np.cosh(v @ w + c)))
 
@@ -179,6 +179,16 @@ def shifted_but_halved_once(W, A, C):
 @wrong("from_binary", None)
 def each_bias_given_every_weight(W, A, C):
     return W / 4, A / 2 + W.sum() / 4, C / 2 + W.sum() / 4
+
+
+@wrong("from_binary", "the shift reversed")
+def one_taken_off(W, A, C):
+    return W / 4, A / 2 - W.sum(axis=1) / 4, C / 2 - W.sum(axis=0) / 4
+
+
+@wrong("from_binary", "the conversion reversed")
+def to_binary(W, A, C):
+    return 4 * W, 2 * A - 2 * W.sum(axis=1), 2 * C - 2 * W.sum(axis=0)
 
 
 @wrong("rbm_log_weight", "the free energy")

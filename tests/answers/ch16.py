@@ -46,7 +46,7 @@ def gap_reversed_but_not_the_momentum(q_first, p_first, q_last, p_last):
     return (q_first - q_last) @ p_first < 0 or (q_last - q_first) @ p_last < 0
 
 
-@wrong("is_u_turn", None)
+@wrong("is_u_turn", "coordinates tested apart")
 def each_coordinate_by_itself(q_first, p_first, q_last, p_last):
     return np.any((q_last - q_first) * [p_first, p_last] < 0)
 
@@ -88,7 +88,7 @@ def minus_left_out(H_old, H_new):
     return min(1, np.exp(logsumexp(H_new) - logsumexp(H_old)))
 
 
-@wrong("move_probability", None)
+@wrong("move_probability", "energies pooled")
 def energies_summed(H_old, H_new):
     return min(1, np.exp(H_old.sum() - H_new.sum()))
 
@@ -130,9 +130,19 @@ def centred_on_the_first_step(acceptances, first_step):
     return first_step * np.exp(-correction(np.sum(0.8 - acceptances), len(acceptances)))
 
 
-@wrong("dual_averaged_step", None)
+@wrong("dual_averaged_step", "a mean shortfall")
 def a_mean_for_the_sum(acceptances, first_step):
     return 10 * first_step * np.exp(-correction(np.mean(0.8 - acceptances), len(acceptances)))
+
+
+@wrong("dual_averaged_step", "the target counted once")
+def target_outside_the_sum(acceptances, first_step):
+    return 10 * first_step * np.exp(-correction(0.8 - acceptances.sum(), len(acceptances)))
+
+
+@wrong("dual_averaged_step", "t out by one")
+def counted_from_zero(acceptances, first_step):
+    return 10 * first_step * np.exp(-correction(np.sum(0.8 - acceptances), len(acceptances) - 1))
 
 
 def log_normal(x, mean, sd):
@@ -176,6 +186,21 @@ def still_centred(eta, mu, tau, y):
     return log_normal(eta, mu, tau) + log_normal(y, eta, 1)
 
 
+@wrong("noncentred", "a Gaussian's half")
+def bare_squares(eta, mu, tau, y):
+    return -(eta**2) - (y - mu - tau * eta) ** 2
+
+
+@wrong("noncentred", "the residual's sign")
+def theta_without_brackets(eta, mu, tau, y):
+    return -(eta**2) / 2 - (y - mu + tau * eta) ** 2 / 2
+
+
+@wrong("noncentred", "tau counted twice")
+def eta_as_wide_as_theta(eta, mu, tau, y):
+    return log_normal(eta, 0, tau) + log_normal(y, mu + tau * eta, 1)
+
+
 @wrong("is_u_turn", "the gap reversed")
 def from_last_to_first(q_first, p_first, q_last, p_last):
     return (q_first - q_last) @ p_first < 0 or (q_first - q_last) @ p_last < 0
@@ -184,3 +209,18 @@ def from_last_to_first(q_first, p_first, q_last, p_last):
 @wrong("move_probability", "old over new")
 def halves_swapped(H_old, H_new):
     return min(1, np.exp(np.logaddexp.reduce(-H_old) - np.logaddexp.reduce(-H_new)))
+
+
+@wrong("move_probability", "a shift for each half")
+def each_from_its_own_lowest(H_old, H_new):
+    return min(1, np.exp(H_new.min() - H_new).sum() / np.exp(H_old.min() - H_old).sum())
+
+
+@wrong("move_probability", "a ratio of logs")
+def logs_divided(H_old, H_new):
+    return min(1, logsumexp(-H_new) / logsumexp(-H_old))
+
+
+@wrong("move_probability", None)
+def newest_points_only(H_old, H_new):
+    return min(1, np.exp(H_old[-1] - H_new[-1]))

@@ -52,6 +52,11 @@ def the_lowest_entry(J):
     return -J.min()
 
 
+@wrong("least_shift", "the library's margin")
+def the_default_shift(J):
+    return -1.1 * np.linalg.eigvalsh(J)[0]
+
+
 @right("field_gradient")
 def term_by_term(phi, A, beta_h):
     return -A @ phi + A.T @ np.tanh(A @ phi + beta_h)
@@ -85,7 +90,7 @@ def beta_h_unused(phi, A, beta_h):
     return -A @ phi + A @ np.tanh(A @ phi)
 
 
-@wrong("field_gradient", None)
+@wrong("field_gradient", "the slope of a square")
 def the_half_kept(phi, A, beta_h):
     return -A @ phi / 2 + A @ np.tanh(A @ phi + beta_h)
 
@@ -150,6 +155,11 @@ def probabilities_for_means(phi, J, h, beta, c):
     return energy(expit(2 * felt(phi, J, h, beta, c)), J, h)
 
 
+@wrong("energy_given_field", "the shift on every entry")
+def no_identity_matrix(phi, J, h, beta, c):
+    return energy(np.tanh(beta * ((J + c) @ phi + h)), J, h)
+
+
 def field_of_the_ring(rng, draws=1000):
     target = mc.targets.ising(mc.Ising.lattice((8,), J=-1, h=1), beta=0.6)
     return target, mc.hmc(target, steps=12, adapt="step size", draws=draws, rng=rng)["q"]
@@ -181,8 +191,29 @@ def too_few_draws(rng):
     return mc.estimate(target.spins(phi, rng).sum(axis=-1))
 
 
-@wrong("magnetization_by_hmc", "the sign of phi")
+@wrong("magnetization_by_hmc", "phi read as a spin")
 def signs_of_the_draws(rng):
     target = mc.targets.ising(mc.Ising.lattice(8, J=-1, h=1), beta=0.6)
     run = mc.hmc(target, step_size=0.3, steps=8, draws=500, rng=rng)
     return mc.estimate(np.sign(run["q"]).sum(axis=2))
+
+
+@wrong("magnetization_by_hmc", "phi read as a spin")
+def tanh_of_the_draws(rng):
+    target = mc.targets.ising(mc.Ising.lattice(8, J=-1, h=1), beta=0.6)
+    run = mc.hmc(target, step_size=0.3, steps=8, draws=500, rng=rng)
+    return mc.estimate(np.tanh(run["q"]).sum(axis=2))
+
+
+@wrong("magnetization_by_hmc", "the coupling's sign")
+def default_coupling(rng):
+    target = mc.targets.ising(mc.Ising.lattice(8, h=1), beta=0.6)
+    run = mc.hmc(target, step_size=0.3, steps=8, draws=500, rng=rng)
+    return mc.estimate(target.means(run["q"]).sum(axis=2))
+
+
+@wrong("magnetization_by_hmc", "no wrap-around")
+def open_chain(rng):
+    target = mc.targets.ising(mc.Ising.lattice(8, J=-1, h=1, periodic=False), beta=0.6)
+    run = mc.hmc(target, step_size=0.3, steps=8, draws=500, rng=rng)
+    return mc.estimate(target.means(run["q"]).sum(axis=2))

@@ -57,6 +57,7 @@ def _triangular_capacity() -> Truth:
         "another lattice": square / 36,
         "a missing beta": 3.6 * triangular / 36,
         "a factor n in C": triangular / 36**2,
+        "the side for n": triangular / 6,
     }
     return Truth(triangular / 36, rivals=rivals)
 
@@ -79,6 +80,9 @@ EXERCISES = [
                     lambda m, beta, n, k=k: susceptibility(m, beta, n) * n**k for k in (-2, -1, 1)
                 ],
                 "beta for T": lambda m, beta, n: susceptibility(m, 1 / beta, n),
+                "the power of beta": [
+                    lambda m, beta, n, k=k: susceptibility(m, beta**k, n) for k in (0, 2)
+                ],
             },
         ),
         hints=(
@@ -103,6 +107,10 @@ EXERCISES = [
                 "the cross term": [
                     _binder_with(lambda M0, s, k=k: M0**4 + k * M0**2 * s**2 + 3 * s**4)
                     for k in (0, 1, 2, 3, 4)
+                ],
+                "the cumulant's denominator": [
+                    lambda M0, s: 1 - 3 * (1 - two_peak_binder(M0, s)),
+                    lambda M0, s: 1 - (M0**2 + s**2) * (1 - two_peak_binder(M0, s)),
                 ],
             },
         ),
@@ -135,6 +143,20 @@ EXERCISES = [
                     )
                     for a, b in [(1, -1), (-1, 1), (-1, -1)]
                 ],
+                "an exponent without brackets": [
+                    lambda T, chi, L, T_c, nu, gamma: ((T - T_c) * L / nu, chi / L**gamma / nu),
+                    lambda T, chi, L, T_c, nu, gamma: ((T - T_c) * L / nu, chi / L ** (gamma / nu)),
+                    lambda T, chi, L, T_c, nu, gamma: (
+                        (T - T_c) * L ** (1 / nu),
+                        chi / L**gamma / nu,
+                    ),
+                ],
+                "a reduced temperature": lambda T, chi, L, T_c, nu, gamma: rescale(
+                    T / T_c, chi, L, 1, nu, gamma
+                ),
+                "both sides folded": lambda T, chi, L, T_c, nu, gamma: rescale(
+                    np.abs(T - T_c), chi, L, 0, nu, gamma
+                ),
             },
         ),
         hints=(

@@ -68,6 +68,8 @@ EXERCISES = [
                 "an extra 2": lambda beta, J: potts_freezing(beta, 2 * J),
                 "frozen for free": lambda beta, J: sp.exp(-beta * J),
                 "the exponent's sign": lambda beta, J: potts_freezing(beta, -J),
+                "bonds halved": lambda beta, J: potts_freezing(beta, J / 2),
+                "odds for a probability": lambda beta, J: sp.exp(beta * J) - 1,
             },
         ),
         hints=(
@@ -134,6 +136,14 @@ EXERCISES = [
                 "the constant of integration": lambda H, b, n: annealed_log_z(H, b, 0),
                 "a sum for a mean": lambda H, b, n: annealed_log_z(H, b, n) + np.log(len(H)),
                 "the exponent's sign": lambda H, b, n: annealed_log_z(-H, b, n),
+                "beta for its step": [
+                    lambda H, b, n: annealed_log_z(H * b[1:], np.arange(len(b)), n),
+                    lambda H, b, n: annealed_log_z(H * b[:-1], np.arange(len(b)), n),
+                ],
+                "equal steps assumed": [
+                    lambda H, b, n: annealed_log_z(H, b[1] * np.arange(len(b)), n),
+                    lambda H, b, n: annealed_log_z(H, np.linspace(0, b[-1], len(b)), n),
+                ],
                 "overflow in Z": lambda H, b, n: (
                     n * np.log(2) + np.log(np.mean(np.exp(-H @ np.diff(b))))
                 ),

@@ -122,6 +122,10 @@ EXERCISES = [
                 "log-odds for a field": lambda a, K: 2 * bp_message(a, K),
                 "a mean for a field": lambda a, K: np.tanh(a) * np.tanh(K),
                 "the coupling's sign": lambda a, K: bp_message(a, -K),
+                "the 0/1 rule": [
+                    lambda a, K, k=k: k * (np.logaddexp(0, a + K) - np.logaddexp(0, a - K))
+                    for k in (0.5, 1)
+                ],
             },
             symptom=right_but_for_the_last("too large for tanh or cosh", 2),
         ),
@@ -164,6 +168,7 @@ EXERCISES = [
             {
                 "log-odds for a field": lambda seen, noise: 2 * evidence_field(seen, noise),
                 "the evidence reversed": lambda seen, noise: evidence_field(-seen, noise),
+                "a mean for a field": lambda seen, noise: seen * (1 - 2 * noise),
             },
             domains={"seen": (-1, 1), "noise": (0.05, 0.1, 0.2, 0.35)},
         ),

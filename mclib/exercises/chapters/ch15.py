@@ -117,6 +117,9 @@ EXERCISES = [
                 "covariance for moment": [
                     lambda x, f, k=k: np.cov(x.T, ddof=k) - np.cov(f.T, ddof=k) for k in (0, 1)
                 ],
+                "products of means": lambda x, f: weight_gradient(
+                    x.mean(axis=0, keepdims=True), f.mean(axis=0, keepdims=True)
+                ),
             },
         ),
         hints=(
@@ -143,6 +146,7 @@ EXERCISES = [
                     rbm_log_weight(v, w, a, c) - len(c) * np.log(2)
                 ),
                 "the free energy": lambda *case: -rbm_log_weight(*case),
+                "factors added": lambda v, w, a, c: a @ v + np.log(np.sum(2 * np.cosh(v @ w + c))),
             },
         ),
         hints=(
@@ -174,6 +178,12 @@ EXERCISES = [
             _machines,
             {
                 "the shift left out": lambda W, A, C: (W / 4, A / 2, C / 2),
+                "the shift reversed": lambda W, A, C: (W / 4, *from_binary(-W, A, C)[1:]),
+                "the conversion reversed": lambda W, A, C: (
+                    4 * W,
+                    2 * (A - W.sum(axis=1)),
+                    2 * (C - W.sum(axis=0)),
+                ),
                 "the weight halved once": [
                     lambda W, A, C: from_binary(2 * W, A, C),
                     lambda W, A, C: (W / 2, A / 2, C / 2),

@@ -46,6 +46,10 @@ def _halves(rng: Generator) -> list[tuple[Any, ...]]:
     ]
 
 
+def _step(t: int, shortfall: float, first_step: float) -> float:
+    return 10 * first_step * np.exp(-np.sqrt(t) / 0.05 * shortfall / (t + 10))
+
+
 def _histories(rng: Generator) -> list[tuple[Any, ...]]:
     return [
         (np.array([0.5]), 0.2),
@@ -72,6 +76,7 @@ EXERCISES = [
                 ],
                 "momenta compared": lambda a, p, b, r: p @ r < 0,
                 "the first end reversed": lambda a, p, b, r: is_u_turn(a, -p, b, r),
+                "coordinates tested apart": lambda a, p, b, r: np.any((b - a) * [p, r] < 0),
             },
         ),
         hints=(
@@ -99,6 +104,19 @@ EXERCISES = [
                     np.logaddexp.reduce(-new) - np.logaddexp.reduce(-old)
                 ),
                 "the best points only": lambda old, new: min(1, np.exp(old.min() - new.min())),
+                "a shift for each half": [
+                    lambda old, new, shift=shift: move_probability(
+                        old - shift(old), new - shift(new)
+                    )
+                    for shift in (np.min, np.max, np.mean)
+                ],
+                "energies pooled": [
+                    lambda old, new, pool=pool: np.exp(min(0, pool(old) - pool(new)))
+                    for pool in (np.sum, np.mean)
+                ],
+                "a ratio of logs": lambda old, new: min(
+                    1, np.logaddexp.reduce(-new) / np.logaddexp.reduce(-old)
+                ),
             },
             symptom=right_but_for_the_last("overflow in Z"),
         ),
@@ -123,6 +141,11 @@ EXERCISES = [
                     np.append(0 * a[1:] + 0.8, a[-1]), eps
                 ),
                 "the log of the step": lambda a, eps: np.log(dual_averaged_step(a, eps)),
+                "a mean shortfall": lambda a, eps: _step(len(a), np.mean(0.8 - a), eps),
+                "the target counted once": lambda a, eps: _step(len(a), 0.8 - a.sum(), eps),
+                "t out by one": [
+                    lambda a, eps, k=k: _step(len(a) + k, np.sum(0.8 - a), eps) for k in (-1, 1)
+                ],
             },
         ),
         hints=(
@@ -149,6 +172,18 @@ EXERCISES = [
                 "no prior": lambda eta, mu, tau, y: noncentred(eta, mu, tau, y) + eta**2 / 2,
                 "variance for sd": lambda eta, mu, tau, y: noncentred(eta, mu, tau**2, y),
                 "V for ln pi": lambda eta, mu, tau, y: -noncentred(eta, mu, tau, y),
+                "a Gaussian's half": [
+                    lambda eta, mu, tau, y: 2 * noncentred(eta, mu, tau, y),
+                    lambda eta, mu, tau, y: 2 * noncentred(eta, mu, tau, y) + eta**2 / 2,
+                    lambda eta, mu, tau, y: noncentred(eta, mu, tau, y) - eta**2 / 2,
+                ],
+                "the residual's sign": lambda eta, mu, tau, y: noncentred(eta, mu, -tau, y),
+                "tau counted twice": [
+                    lambda eta, mu, tau, y, k=k: (
+                        noncentred(eta / tau, mu, tau**2, y) - k * sp.log(tau)
+                    )
+                    for k in (0, 1)
+                ],
             },
             up_to_a_constant_in="eta mu tau",
         ),

@@ -59,7 +59,14 @@ def _ring() -> Truth:
     ring = mc.Ising.lattice(8, J=-1, h=1)
     M, A = mc.exact(ring, beta=0.6).magnetization, mc.targets.ising(ring, beta=0.6).A.toarray()
     kept = math.erf(1 / math.sqrt(2 * np.linalg.inv(A)[0, 0]))  # the mean of x_i sign(phi_i)
-    return Truth(M, rivals={"a total wanted": M / 8, "the sign of phi": kept * M})
+    ferromagnet, chain = mc.Ising.lattice(8, h=1), mc.Ising.lattice(8, J=-1, h=1, periodic=False)
+    rivals = {
+        "a total wanted": M / 8,
+        "phi read as a spin": kept * M,  # tanh(phi) gives too nearly the same to be told apart
+        "the coupling's sign": mc.exact(ferromagnet, beta=0.6).magnetization,
+        "no wrap-around": mc.exact(chain, beta=0.6).magnetization,
+    }
+    return Truth(M, rivals=rivals)
 
 
 EXERCISES = [
@@ -75,6 +82,7 @@ EXERCISES = [
                 ],
                 "the row-sum bound": lambda J: np.abs(J).sum(axis=1).max(),
                 "the shift's sign": lambda J: -least_shift(J),
+                "the library's margin": lambda J: 1.1 * least_shift(J),
             },
             tolerance=1e-4,  # so that a small margin may be added
         ),
@@ -104,6 +112,9 @@ EXERCISES = [
                     lambda phi, A, bh: np.tanh(phi + bh) - A @ phi,
                 ],
                 "no field": lambda phi, A, bh: field_gradient(phi, A, 0 * bh),
+                "the slope of a square": lambda phi, A, bh: (
+                    field_gradient(phi, A, bh) + A @ phi / 2
+                ),
             },
         ),
         hints=(
@@ -137,6 +148,9 @@ EXERCISES = [
                 ),
                 "h outside the bracket": lambda phi, J, h, beta, c: _energy(
                     _means(phi, J, h / beta, beta, c), J, h
+                ),
+                "the shift on every entry": lambda phi, J, h, beta, c: _energy(
+                    _means(phi, J + c, h, beta, 0), J, h
                 ),
                 "the whole sign": lambda *case: -energy_given_field(*case),
                 "the sign of phi": lambda phi, J, h, beta, c: _energy(np.sign(phi), J, h),

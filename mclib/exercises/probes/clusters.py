@@ -25,6 +25,7 @@ def _clusters(
     by_site: bool = False,
     periodic: bool = True,
     reach: int = 34,
+    both_ways: bool = True,
 ) -> Array:
     """One cluster in each state, grown a layer at a time."""
     n = states[0].size
@@ -37,7 +38,8 @@ def _clusters(
         frozen[axis].swapaxes(0, axis)[-1] &= periodic
     for _ in range(reach):
         reached = [np.roll(inside & bonds, 1, axis) for axis, bonds in frozen.items()]
-        reached += [np.roll(inside, -1, axis) & bonds for axis, bonds in frozen.items()]
+        if both_ways:
+            reached += [np.roll(inside, -1, axis) & bonds for axis, bonds in frozen.items()]
         joining = np.any(reached, axis=0) & willing & ~inside
         if not joining.any():
             break
@@ -72,6 +74,7 @@ RIVALS: list[tuple[str, Callable[..., Array]]] = [
     ("only the seed's neighbours", partial(_clusters, reach=1)),
     ("joining twice", partial(_marked_late, turn=-1)),
     ("joining twice", partial(_marked_late, turn=0)),
+    ("two neighbours of four", partial(_clusters, both_ways=False)),
 ]
 
 
