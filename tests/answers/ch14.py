@@ -80,6 +80,12 @@ def beta_left_out(m, J, h, beta):
     return entropy(m) - energy(m, J, h)
 
 
+@wrong("variational_bound", None)
+def certain_spins_dropped_altogether(m, J, h, beta):
+    unsure = np.where(np.abs(m) < 1, m, 0)
+    return entropy(m) - beta * energy(unsure, J, h)
+
+
 @right("mean_field_sweep")
 def both_repaired(m, J, h, beta):
     new = m.copy()
@@ -179,6 +185,11 @@ def cold_limit_everywhere(a, K):
 @wrong("bp_message", "the 0/1 rule")
 def softplus_for_log_cosh(a, K):
     return (np.logaddexp(0, a + K) - np.logaddexp(0, a - K)) / 2
+
+
+@wrong("bp_message", None)
+def cold_limit_without_its_sign(a, K):
+    return np.arctanh(np.tanh(a) * np.tanh(K)) if abs(a) < 10 else min(abs(a), abs(K))
 
 
 @right("bethe_critical_beta")

@@ -56,6 +56,10 @@ def _pairs(_: Generator) -> list[tuple[Any, ...]]:
     return [(0.5, 0.4), (-1.2, 0.7), (0.8, -1.5), (0.0, 2.0), (40.0, 30.0), (-900.0, 800.0)]
 
 
+def _overflowed_or_clipped(found: Array, truth: float) -> bool:
+    return not np.isfinite(found[0]) or abs(found[0]) < 0.99 * abs(truth)
+
+
 EXERCISES = [
     Exercise(
         variational_bound,
@@ -73,7 +77,9 @@ EXERCISES = [
                 "entropy in bits": _entropy_times(1 / np.log(2)),
             },
             tolerance=1e-4,  # so that the means may be clipped
-            symptom=right_but_for_the_last("0 ln 0"),
+            symptom=right_but_for_the_last(
+                "0 ln 0", mark=lambda found, _: not np.isfinite(found).all()
+            ),
         ),
         hints=(
             "A spin of mean $m$ is up with probability $(1 + m)/2$.",
@@ -127,7 +133,7 @@ EXERCISES = [
                     for k in (0.5, 1)
                 ],
             },
-            symptom=right_but_for_the_last("too large for tanh or cosh", 2),
+            symptom=right_but_for_the_last("too large for tanh or cosh", 2, _overflowed_or_clipped),
         ),
         hints=(
             "The form with two logarithms of cosh is the one to use.",

@@ -33,12 +33,15 @@ def random_couplings(n: int, rng: Generator) -> Array:
     return upper + upper.T
 
 
-def right_but_for_the_last(fault: str, count: int = 1) -> Symptom:
-    """Name a fault if only the last cases, which are extreme, fail."""
+def right_but_for_the_last(
+    fault: str, count: int = 1, mark: Callable[[Array, Any], Any] = lambda result, truth: True
+) -> Symptom:
+    """Name a fault if only the last cases, which are extreme, fail, and one bears its mark."""
 
     def symptom(results: list[Array], truths: list[Any]) -> str | None:
         fine = np.allclose(np.ravel(results[:-count]), truths[:-count])
-        return fault if fine else None
+        marked = any(map(mark, results[-count:], truths[-count:]))
+        return fault if fine and marked else None
 
     return symptom
 
