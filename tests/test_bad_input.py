@@ -138,6 +138,7 @@ SLIPS = {
         lambda q: (q[0] - q @ q / 2, -q), start=[1e-16, 1]
     ),
     r"x has 1000 chains of only 4 draws.*x.T": lambda: mc.estimate(np.ones((1000, 4))),
+    r"start must sum to 1, not 4": lambda: mc.finite.evolve(np.eye(2), [3, 1], 1),
     r"start must hold probabilities": lambda: mc.finite.evolve(np.eye(2), [2, -5], 1),
     r"P and Q must list the same": lambda: mc.finite.total_variation([0.5, 0.5], [1]),
     r"Two symbols are named t": lambda: mc.System(p**2 + sp.Symbol("t") ** 2, sp.Symbol("t"), p),

@@ -120,8 +120,8 @@ def test_a_short_warmup_still_finds_a_usable_step(warmup, sd):
 @pytest.mark.parametrize(("correlation", "halved"), [(0.3, True), (0.9999, False)])
 def test_only_a_chain_that_mixes_well_shortens_its_last_window(correlation, halved, monkeypatch):
     module = sys.modules["mclib.continuous.nuts"]
-    plan = module.Plan  # record the warm-up as if it were draws
-    monkeypatch.setattr(module, "Plan", lambda *settings: plan(*settings[:-1], 1000))
+    tuning = module.Tuning  # record the warm-up as if it were draws
+    monkeypatch.setattr(module, "Tuning", lambda *settings: tuning(*settings[:-1], 1000))
     covariance = correlation ** abs(np.subtract.outer(np.arange(20), np.arange(20)))
     steps = mc.nuts(mc.targets.gaussian(covariance), warmup=0, draws=1500, rng=0).stats["n_steps"]
     assert (steps[:, 256:850].mean() < 0.6 * steps[:, 1000:].mean()) == halved

@@ -79,6 +79,16 @@ def test_chains_that_disagree_are_reported():
     assert "have not converged" in repr(table)
 
 
+def test_one_frozen_chain_does_not_excuse_the_others():
+    def converged(excited):
+        H, M = np.full((4, 1000), -32.0), np.full((4, 1000), 16.0)
+        H[1:, excited], M[1:, excited] = -24, 14
+        return point._have_converged(lattice((4, 4)), H, M)
+
+    assert not converged(np.r_[100:180, 600:680])
+    assert converged(np.arange(0, 1000, 90))
+
+
 def test_a_frozen_model_claims_no_error():
     table = mc.scan(lattice((4, 4)), T=0.1, sweeps=100, rng=1)
     assert table["energy"] == -32

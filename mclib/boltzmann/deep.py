@@ -62,7 +62,7 @@ class DeepMachine(Machine):
         return middle, top
 
     def lower_bound(self, data: ArrayLike, log_z: float | None = None) -> Array:
-        """Mean field's bound on ln P of each case, for a top layer of any size.
+        """A bound on ln P of each case, by mean field for the top layer, which may be of any size.
 
         >>> machine = mc.boltzmann.DeepMachine(w=[[1], [1]], u=[[1]], a=[0, 0], c=[0], d=[0])
         >>> (machine.lower_bound([[1, -1]]) < machine.log_likelihood([[1, -1]])).tolist()

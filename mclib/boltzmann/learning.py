@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 from mclib import validation
 from mclib.boltzmann.data import as_spins
 from mclib.boltzmann.deep import DeepMachine
-from mclib.boltzmann.restricted import RestrictedMachine, draw
+from mclib.boltzmann.restricted import RestrictedMachine
 from mclib.chains.progress import Progress
+from mclib.ising.variational.one_spin import draw
 from mclib.validation import Array, Seed
 
 FIRST_WEIGHTS = 0.05  # their sd: hidden units that start alike would stay alike

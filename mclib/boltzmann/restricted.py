@@ -10,16 +10,11 @@ from numpy.random import Generator
 from mclib import validation
 from mclib.boltzmann.machine import ANNEAL, Machine, Statistics, summed
 from mclib.ising.exact.enumeration import patterns
-from mclib.ising.variational.one_spin import log_2cosh
+from mclib.ising.variational.one_spin import draw, log_2cosh
 from mclib.validation import Array, Seed
 
 MAX_SUMMED = 20  # units
 AT_ONCE = 9  # units whose states are handled together
-
-
-def draw(means: Array, rng: Generator) -> Array:
-    """Independent spins with these means."""
-    return 2.0 * (2 * rng.random(means.shape) - 1 < means) - 1
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -64,10 +59,10 @@ class RestrictedMachine(Machine):
             v = self.sweep(v, generator)
         return v
 
-    def statistics(self, v: Array, weights: Array) -> Statistics:
-        """The means of v_i y_j, v_i and y_j, with a weight for each row."""
+    def statistics(self, v: Array, shares: Array) -> Statistics:
+        """The means of v_i y_j, v_i and y_j, where each row counts for its share."""
         y = self.hidden_means(v)
-        return (v.T * weights) @ y, weights @ v, weights @ y
+        return (v.T * shares) @ y, shares @ v, shares @ y
 
     def log_weight(self, v: Array) -> Array:
         return v @ self.a + log_2cosh(v @ self.w + self.c).sum(axis=1)

@@ -19,11 +19,11 @@ BLOCK = 512  # cases at a time, so that the work stays in the cache
 PRIOR_SD = 3.0  # keeps a parameter finite where a unit or a pair never varies
 
 
-def moments(x: Array, weights: Array) -> Statistics:
-    """The means of x_i x_j for i != j, and of x_i, with a weight for each row."""
-    pairs = (x.T * weights) @ x
+def moments(x: Array, shares: Array) -> Statistics:
+    """The means of x_i x_j for i != j, and of x_i, where each row counts for its share."""
+    pairs = (x.T * shares) @ x
     np.fill_diagonal(pairs, 0)
-    return pairs, weights @ x
+    return pairs, shares @ x
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -109,7 +109,8 @@ def _by_pseudolikelihood(x: Array, pull: float) -> tuple[Array, Array]:
         value, by_w, by_offset = 0.0, np.zeros((n, n)), np.zeros(n)
         for start in range(0, len(x), BLOCK):
             rows = slice(start, start + BLOCK)
-            odds = np.exp(np.minimum(-twice[rows] * (centred[rows] @ w + offset), 700))  # against
+            # The odds against each value that was seen, given the rest of its case:
+            odds = np.exp(np.minimum(-twice[rows] * (centred[rows] @ w + offset), 700))
             surprise = shares[rows, None] * twice[rows] * odds / (1 + odds)
             value -= float(shares[rows] @ np.log1p(odds).sum(axis=1))
             by_w, by_offset = by_w + centred[rows].T @ surprise, by_offset + surprise.sum(axis=0)
@@ -124,6 +125,8 @@ def _by_pseudolikelihood(x: Array, pull: float) -> tuple[Array, Array]:
 def fit_visible(data: ArrayLike, *, method: str | None = None) -> VisibleMachine:
     """The machine of greatest likelihood or, above 16 units, of greatest pseudolikelihood.
 
+    A weak Gaussian prior keeps the parameters finite, and shrinks them a little if cases are few.
+
     >>> data = [[1, 1], [-1, -1]] * 300 + [[1, -1], [-1, 1]] * 100
     >>> machine = mc.boltzmann.fit_visible(data)
     >>> round(float(np.tanh(machine.w[0, 1])), 2)  # the mean of x_0 x_1 in the data
@@ -135,4 +138,5 @@ def fit_visible(data: ArrayLike, *, method: str | None = None) -> VisibleMachine
     by_likelihood = validation.choice("method", method, METHODS) == "likelihood"
     validation.require_memory(200 * n**2, f"data with {n:,} units", "Use fewer units.")
     fit = _by_likelihood if by_likelihood else _by_pseudolikelihood
-    return VisibleMachine(*fit(x, pull=1 / PRIOR_SD**2 / cases))
+    pull = 1 / PRIOR_SD**2 / cases  # the prior's precision, shared out among the cases
+    return VisibleMachine(*fit(x, pull))

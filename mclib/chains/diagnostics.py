@@ -1,7 +1,7 @@
 """Autocorrelation, effective sample size and R-hat.
 
 The definitions are those of Vehtari, Gelman, Simpson, Carpenter and Bürkner (arXiv:1903.08008),
-as in Stan and ArviZ, except that a chain that never moves gets NaN.
+as in Stan and ArviZ, except that a chain that never moves gets an ESS of NaN.
 """
 
 import math
@@ -80,6 +80,13 @@ def sum_correlations(rho: Array) -> float:
     return float(np.minimum.accumulate(pairs[:cut]).sum() + max(rho[2 * cut], 0) / 2 - 1 / 2)
 
 
+def variances(chains: Array) -> tuple[np.float64, np.float64]:
+    """The variance within a chain, and that of all the draws."""
+    draws = chains.shape[1]
+    within = chains.var(axis=1, ddof=1).mean()
+    return within, within * (draws - 1) / draws + chains.mean(axis=1).var(ddof=1)
+
+
 def ess(x: ArrayLike, method: str = "bulk") -> float:
     """The effective sample size: how many independent draws x is worth. NaN if a chain is stuck.
 
@@ -96,11 +103,10 @@ def ess(x: ArrayLike, method: str = "bulk") -> float:
         return math.nan
     if method == "bulk":
         halves = normal_scores(halves)
-    draws = halves.shape[1]
-    covariance = autocovariance(halves)
-    within = covariance[0] * draws / (draws - 1)
-    overall = covariance[0] + halves.mean(axis=1).var(ddof=1)
-    rho = 1 - (within - covariance) / overall  # chains that disagree count as correlated
+    within, overall = variances(halves)
+    rho = (
+        1 - (within - autocovariance(halves)) / overall
+    )  # chains that disagree count as correlated
     rho[0] = 1
     # The floor keeps the answer finite and positive for strongly anticorrelated draws.
     return halves.size / max(2 * sum_correlations(rho), 1 / math.log10(halves.size))
@@ -118,9 +124,7 @@ def autocorrelation_time(x: ArrayLike) -> float:
 
 def spread_ratio(chains: Array) -> float:
     """The spread of all the draws over the spread within a chain."""
-    draws = chains.shape[1]
-    within = chains.var(axis=1, ddof=1).mean()
-    overall = within * (draws - 1) / draws + chains.mean(axis=1).var(ddof=1)
+    within, overall = variances(chains)
     with np.errstate(divide="ignore", invalid="ignore"):
         return float(np.sqrt(overall / within))
 

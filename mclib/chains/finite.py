@@ -157,6 +157,8 @@ def evolve(W: ArrayLike, start: ArrayLike, steps: int) -> Array:
     validation.require_memory(8 * len(W) * steps, f"steps={steps:,}", "Take fewer steps.")
     laws = np.empty((steps + 1, len(W)))
     laws[0] = _weights("start", start, W)
+    if not np.isclose(total := laws[0].sum(), 1):
+        raise ValueError(f"start must sum to 1, not {total:g}. Divide it by its sum.")
     for t in range(steps):
         laws[t + 1] = laws[t] @ W
     return laws

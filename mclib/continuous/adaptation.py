@@ -26,8 +26,20 @@ LATE = 256  # a chain that mixes well after this many iterations has only its ma
 STICKY = 0.6
 
 STEP = np.dtype(
-    [(name, float) for name in ("eps", "goal", "anchor", "shortfall", "log_average", "depth")]
-    + [(name, int) for name in ("t", "averaged", "done", "warmup", "stale", "polishing")]
+    [
+        ("eps", float),
+        ("goal", float),  # the acceptance to aim for
+        ("anchor", float),  # ln(10 eps) when this search began
+        ("shortfall", float),  # the sum of goal - acceptance
+        ("log_average", float),  # of eps, over the last `averaged` iterations
+        ("depth", float),  # a running mean of NUTS's doublings
+        ("t", int),  # iterations in this search
+        ("averaged", int),
+        ("done", int),  # of the `warmup` iterations
+        ("warmup", int),
+        ("stale", int),  # whether the search must begin again
+        ("polishing", int),  # whether this is the last window, of a chain that mixes well
+    ]
 )
 
 
@@ -143,6 +155,7 @@ def _set_mass(inverse_mass: Array, mass_root: Array, squares: Array, seen: int) 
 def _learn(
     tuner: Tuner, inverse_mass: Array, mass_root: Array, here: Point, acceptance: float
 ) -> None:
+    """Move the step. Add this point to its window, and at the window's end set a new mass."""
     step, ends, means, squares, last, jumps = tuner
     step.done += 1
     # Rounded, so that the last digits of H, which differ between processors, steer nothing.
@@ -153,12 +166,12 @@ def _learn(
             _observe(means[0], squares[0], here.q, seen)
             _observe(means[1], squares[1], here.gradient, seen)
             step.polishing &= step.done < ends[-1]
-            if ends[window] == ends[-2] >= LATE:
+            if ends[window] == ends[-2] >= LATE:  # the last window but one
                 mixes = _mixes(last, jumps, squares[0], here.q, seen)
                 step.polishing = mixes and step.done == ends[window]
             if step.done == ends[window]:
                 _set_mass(inverse_mass, mass_root, squares, seen)
-                squares.fill(0)
+                squares.fill(0)  # the next window's first point overwrites the means
                 step.stale, step.averaged = step.done <= EARLY, 0
     if step.done == step.warmup:
         step.eps = math.exp(step.log_average)
@@ -180,7 +193,7 @@ def window_ends(warmup: int) -> Array:
     return np.array([0, *doubling, last] if doubling else [0])
 
 
-class Plan:
+class Tuning:
     """The checked settings of a warm-up, from which each chain gets a Tuner and a mass."""
 
     def __init__(

@@ -10,7 +10,7 @@ from mclib.arrays import store
 from mclib.chains.driver import Chain, Column, Schedule
 from mclib.chains.run import Run
 from mclib.continuous import point
-from mclib.continuous.adaptation import Plan, Tuner, learn, next_step_size
+from mclib.continuous.adaptation import Tuner, Tuning, learn, next_step_size
 from mclib.continuous.mass import draw_momentum, inverse_and_root
 from mclib.continuous.point import Point, accept, diverged, jittered, point_at
 from mclib.continuous.sampling import sample
@@ -84,8 +84,8 @@ def run_hmc(
         else:
             here, accepted, delta_H = transition(particle, here, p, eps, steps, rng, None)
         if tuner is not None:
-            chance = 0.0 if diverged(delta_H) else math.exp(min(0, -delta_H))
-            learn(tuner, particle, mass_root, here, chance)
+            acceptance = 0.0 if diverged(delta_H) else math.exp(min(0, -delta_H))
+            learn(tuner, particle, mass_root, here, acceptance)
         if row >= 0:
             store(q_column[row], here.q)
             accepted_column[row] = accepted
@@ -114,7 +114,7 @@ def hmc(
     """Sample by HMC, with steps of step_size times U(1 - jitter, 1 + jitter). Warn of divergences.
 
     `mass` is M, not its inverse: a number, a diagonal or a matrix. The inverse of the target's
-    covariance is a good choice. With `adapt`, the warm-up tunes them as it does for `nuts`.
+    covariance is a good choice. With `adapt`, the warm-up tunes the step and mass as in `nuts`.
 
     >>> run = mc.hmc(mc.targets.gaussian([1, 9]), mass=[1, 1 / 9], rng=1)
     >>> run["q"].std(axis=(0, 1)).round().tolist()
@@ -123,10 +123,12 @@ def hmc(
     dim, jitter = point.checked_target(target).dim, point.checked_jitter(jitter)
     step_size, steps = validation.positive("step_size", step_size), validation.count("steps", steps)
     schedule = Schedule("draws", draws, warmup, thin, chains)
-    plan = Plan(adapt, target_acceptance, step_size, inverse_and_root(mass, dim), schedule.warmup)
+    tuning = Tuning(
+        adapt, target_acceptance, step_size, inverse_and_root(mass, dim), schedule.warmup
+    )
 
     def begin(free: Target, q: Array, out: dict[str, Array], rng: Generator) -> Chain:
-        tuner, inverse_mass, mass_root = plan.begin()
+        tuner, inverse_mass, mass_root = tuning.begin()
         particle = Particle(*free.potential, inverse_mass)
         columns = out["q"], out["accepted"], out["diverging"], out["energy_error"]
         paths = (out["path_q"], out["path_p"], out["path_energy"]) if keep_trajectories else None
@@ -135,7 +137,7 @@ def hmc(
         settings = particle, mass_root, q, step_size, steps, jitter, rng
         return Chain(
             lambda rows: run_hmc(*settings, rows, columns, paths, tuner if adapt else None),
-            lambda: plan.report(tuner, mass_root, out),
+            lambda: tuning.report(tuner, mass_root, out),
         )
 
     points, flag = Column((steps + 1, dim)), Column(dtype=bool)
@@ -147,8 +149,8 @@ def hmc(
         start,
         rng,
         name="HMC",
-        work=steps * point.leapfrog_work(target, plan.mass[0]),
+        work=steps * point.leapfrog_work(target, tuning.mass[0]),
         stats={"accepted": flag, "diverging": flag, "energy_error": Column()},
         trajectories=trajectories if keep_trajectories else {},
-        tuned=plan.columns,
+        tuned=tuning.columns,
     )

@@ -10,8 +10,8 @@ from mclib.mechanics.splitting import row_times
 from mclib.validation import Array
 
 
-def symmetric_root(name: str, matrix: Array) -> Array:
-    """The Cholesky factor R, with R @ R.T = matrix."""
+def cholesky_root(name: str, matrix: Array) -> Array:
+    """The triangular R with R @ R.T = matrix."""
     scale = np.sqrt(np.abs(np.outer(matrix.diagonal(), matrix.diagonal())))
     if (np.abs(matrix - matrix.T) > 1e-8 * scale).any():
         raise ValueError(f"{name} must be symmetric. Pass ({name} + {name}.T) / 2.")
@@ -21,13 +21,17 @@ def symmetric_root(name: str, matrix: Array) -> Array:
         raise ValueError(f"{name} must be positive definite, as a covariance is.") from None
 
 
+def _inverse_from(root: Array) -> Array:
+    inverse_root = np.linalg.inv(root)
+    return inverse_root.T @ inverse_root
+
+
 def inverse_and_root(mass: ArrayLike | None, dim: int) -> tuple[Array, Array]:
     """M^-1, and R with R @ R.T = M. Both are just diagonals if M is."""
     M = validation.finite_array("mass", 1.0 if mass is None else mass)
     if M.shape == (dim, dim):
-        root = symmetric_root("mass", M)
-        inverse_root = np.linalg.inv(root)
-        return inverse_root.T @ inverse_root, root
+        root = cholesky_root("mass", M)
+        return _inverse_from(root), root
     if M.shape not in ((), (dim,)) or (M <= 0).any():
         raise ValueError(
             f"mass must be a positive number, {dim} of them, or a {dim} × {dim} matrix."
@@ -53,8 +57,7 @@ def balanced_matrix(inverse_mass: Array, mass_root: Array, squares: Array, seen:
     root, by_gradient = _power(squares[0] / units * shrink, 0.5), squares[1] * units * shrink
     balanced = root @ _power(root @ by_gradient @ root, -0.5) @ root
     mass_root[:] = np.linalg.cholesky(_power(balanced, -1)) / unit[:, None]
-    inverse_root = np.linalg.inv(mass_root)
-    inverse_mass[:] = inverse_root.T @ inverse_root
+    inverse_mass[:] = _inverse_from(mass_root)
 
 
 @inner_kernel

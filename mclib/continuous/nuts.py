@@ -13,7 +13,7 @@ from mclib.arrays import aligned_empty, store
 from mclib.chains.driver import Chain, Column, Schedule
 from mclib.chains.run import Run
 from mclib.continuous import point
-from mclib.continuous.adaptation import Plan, Tuner, learn, next_step_size
+from mclib.continuous.adaptation import Tuner, Tuning, learn, next_step_size
 from mclib.continuous.mass import draw_momentum, inverse_and_root
 from mclib.continuous.point import Point, diverged
 from mclib.continuous.sampling import sample
@@ -29,7 +29,7 @@ FLAGS = "accepted", "diverging", "reached_max_treedepth"
 
 
 class Path(NamedTuple):
-    """A trajectory, indexed by time. It starts at 0, and negative times count back from the end."""
+    """A trajectory, indexed by time. It starts at 0, and negative times wrap round the arrays."""
 
     q: Array
     p: Array
@@ -74,6 +74,7 @@ def complete(particle: Particle, path: Path, t: int, V: float, eps: float) -> No
         half_step[i], twice_K = velocity * (eps / 2), twice_K + velocity * p[i]
     path.V[t], path.H[t] = V, V + twice_K / 2
     delta_H = path.H[t] - path.H[0]
+    # The cap keeps a sum of weights finite.
     path.weight[t] = 0.0 if diverged(delta_H) else math.exp(min(-delta_H, 600))
 
 
@@ -163,13 +164,14 @@ def run_nuts(
             tuner.step.depth += (depth - tuner.step.depth) / 20
         store(q, path.q[chosen])
         store(gradient, path.gradient[chosen])
-        V, rate = path.V[chosen], 0.0
+        V, acceptance = path.V[chosen], 0.0  # the mean of min(1, exp(-Delta H)) over the new points
         for t in range(first, last + 1):
-            rate += min(1, path.weight[t]) / (last - first) if t else 0
-        learn(tuner, particle, mass_root, Point(q, V, gradient), rate)
+            acceptance += min(1, path.weight[t]) / (last - first) if t else 0
+        learn(tuner, particle, mass_root, Point(q, V, gradient), acceptance)
         if row >= 0:
             store(draws[row], q)
-            rates[row], sizes[row], energies[row], lps[row] = rate, eps, path.H[chosen], -V
+            rates[row], sizes[row] = acceptance, eps
+            energies[row], lps[row] = path.H[chosen], -V
             depths[row], steps[row], moves[row] = depth, last - first, chosen != 0
             rises = path.H[first] - path.H[0], path.H[last] - path.H[0]
             divergences[row], limits[row] = diverged(rises[0]) or diverged(rises[1]), not ended
@@ -193,7 +195,8 @@ def nuts(
     """Sample by multinomial NUTS, and warn of divergences, or of chains that are plainly stuck.
 
     The warm-up learns the "step size", or that and a "diagonal" or "dense" mass. `step_size` and
-    `mass` are its first guesses, and are kept if `adapt` is None.
+    `mass` are its first guesses, and are kept if `adapt` is None. A warm-up of under 28 iterations
+    is too short to learn a mass.
 
     >>> run = mc.nuts(mc.targets.gaussian([1, 9]), rng=1)
     >>> run["q"].std(axis=(0, 1)).round().tolist()
@@ -201,19 +204,21 @@ def nuts(
     """
     dim, max_depth = point.checked_target(target).dim, validation.count("max_depth", max_depth)
     if max_depth > MAX_DEPTH:
-        raise ValueError(f"max_depth counts doublings, and may be {MAX_DEPTH}; got {max_depth}.")
+        raise ValueError(f"max_depth counts doublings, and stops at {MAX_DEPTH}; got {max_depth}.")
     schedule = Schedule("draws", draws, warmup, thin, chains)
-    plan = Plan(adapt, target_acceptance, step_size, inverse_and_root(mass, dim), schedule.warmup)
+    tuning = Tuning(
+        adapt, target_acceptance, step_size, inverse_and_root(mass, dim), schedule.warmup
+    )
 
     def begin(free: Target, q: Array, out: dict[str, Array], rng: Generator) -> Chain:
-        tuner, inverse_mass, mass_root = plan.begin()
+        tuner, inverse_mass, mass_root = tuning.begin()
         particle, path = Particle(*free.potential, inverse_mass), empty_path(dim, max_depth)
         columns = tuple(out[name] for name in ("q", *NUMBERS, *COUNTS, *FLAGS))
         path.q[0] = q
 
         def finish() -> None:
             q[:] = path.q[0]
-            plan.report(tuner, mass_root, out)
+            tuning.report(tuner, mass_root, out)
 
         return Chain(
             lambda rows: run_nuts(particle, mass_root, tuner, path, max_depth, rng, rows, columns),
@@ -228,8 +233,8 @@ def nuts(
         start,
         rng,
         name="NUTS",
-        work=8 * point.leapfrog_work(target, plan.mass[0]),
+        work=8 * point.leapfrog_work(target, tuning.mass[0]),
         stats={name: Column(dtype=kind) for names, kind in kinds for name in names},
-        tuned=plan.columns,
+        tuned=tuning.columns,
         scratch=32 * (dim + 1) * 2**max_depth,
     )

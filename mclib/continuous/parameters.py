@@ -103,7 +103,10 @@ def inside(x: Array, bounds: Array) -> bool:
 
 @inner_kernel
 def pull_back(V: float, gradient: Array, q: Array, x: Array, bounds: Array) -> float:
-    """Turn V and its gradient in x into those in q: the chain rule, and the term -ln |dx/dq|."""
+    """Turn V and its gradient in x into those in q: the chain rule, and the term -ln |dx/dq|.
+
+    `Unbounded` applies this to a target.
+    """
     for i in range(len(q)):
         above, below = x[i] - bounds[i, 0], bounds[i, 1] - x[i]
         if above < math.inf and below < math.inf:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from mclib.chains.advice import unwarned
 from mclib.exercises.answer import Answer
 from mclib.exercises.listing import body
 
@@ -39,5 +40,6 @@ class Exercise:
 
     def judge(self, function: Callable[..., Any], rng: Generator, name: str) -> str:
         """Return what the probe confirmed, or raise Wrong."""
-        with np.errstate(all="ignore"):  # an overflow shows in the result, where it is explained
+        # An overflow or a divergence shows in the result, where it is explained.
+        with np.errstate(all="ignore"), unwarned():
             return self.probe(Answer(function, name, self.parameters), rng)

@@ -14,8 +14,8 @@ from mclib.ising.graph import energy_of
 from mclib.ising.model import Ising, checked_model
 from mclib.ising.rules import TIE_WIDTH
 from mclib.ising.sampling import random_spins, sweep_work
-from mclib.ising.tuned.brackets import Rule, bracketed
-from mclib.ising.tuned.coloured import Plan, Workspace, plan_for, sweep, workspace
+from mclib.ising.tuned import coloured
+from mclib.ising.tuned.brackets import Brackets, bracketed
 from mclib.jit import inner_kernel
 from mclib.validation import Array, Seed
 
@@ -55,29 +55,29 @@ class Annealing:
 
 @inner_kernel
 def anneal(
-    plan: Plan,
+    plan: coloured.Plan,
     spins: Array,
     energy: float,
     log_weight: float,
     betas: Array,
-    rule: Rule,
+    rule: Brackets,
     stream: Array,
-    work: Workspace,
+    space: coloured.Workspace,
 ) -> tuple[float, float]:
     """Cool through the betas. Return the energy and the log weight at the end."""
     for k in range(1, len(betas)):
         log_weight -= (betas[k] - betas[k - 1]) * energy  # first the weight, then the move
-        energy += sweep(plan, spins, betas[k], rule, stream, work)[0]
+        energy += coloured.sweep(plan, spins, betas[k], rule, stream, space)[0]
     return energy, log_weight
 
 
 def _sampler(model: Ising, beta: float, steps: int) -> Sampler:
-    plan, rule = plan_for(model), bracketed(TIE_WIDTH)
+    plan, rule = coloured.plan_for(model), bracketed(TIE_WIDTH)
     # Steps are about equal up to this beta, and then grow, since little is left to freeze.
     cold = 2 / (model.typical_field or 1)
 
     def begin(spins: Array, out: dict[str, Array], rng: Generator) -> Chain:
-        ordered, stream, work = spins[plan.sites], stream_from(rng), workspace()
+        ordered, stream, space = spins[plan.sites], stream_from(rng), coloured.workspace()
         energy, done = energy_of(model.graph, spins), 0
         weight = out["log_weight"]
         weight[0] = model.n * math.log(2)  # ln Z at beta = 0
@@ -86,7 +86,7 @@ def _sampler(model: Ising, beta: float, steps: int) -> Sampler:
             nonlocal energy, done
             progress = (done + np.arange(len(rows) + 1)) / steps
             betas = cold * np.sinh(progress * math.asinh(beta / cold))
-            energy, weight[0] = anneal(plan, ordered, energy, weight[0], betas, rule, stream, work)
+            energy, weight[0] = anneal(plan, ordered, energy, weight[0], betas, rule, stream, space)
             done += len(rows)
 
         return Chain(advance)

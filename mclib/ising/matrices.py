@@ -44,6 +44,8 @@ def _site_matrices(
 def step_matrix(model: Ising, *, beta: float, rule: Rule = "metropolis") -> Array:
     """W[x, y] for one attempt at a site chosen at random.
 
+    If it is so hot that every flip is a near-tie, Metropolis follows Gibbs, as the sampler does.
+
     >>> spin = mc.Ising.lattice(1, h=1)
     >>> mc.step_matrix(spin, beta=0.5).round(3).tolist()  # it turns down with chance 1/e
     [[0.0, 1.0], [0.368, 0.632]]

@@ -22,4 +22,5 @@ def gibbs_rule(cost: float) -> float:
 @kernel
 def flip_probability(cost: float, tie_width: float) -> float:
     """Metropolis, but Gibbs for near-ties, whose certain flips can trap a chain in a cycle."""
+    # A tie_width of 0 gives pure Metropolis, and one of infinity gives pure Gibbs.
     return gibbs_rule(cost) if abs(cost) < tie_width else metropolis_rule(cost)

@@ -90,6 +90,8 @@ def metropolis(
 ) -> Run:
     """Sample by Metropolis flips, recording the energy and magnetisation every `thin` sweeps.
 
+    Where certain flips could trap the chain, near-ties follow the Gibbs rule: see `tie_width_for`.
+
     >>> model = mc.Ising.lattice((4, 4))
     >>> energy = mc.estimate(mc.metropolis(model, beta=0.3, rng=1)["energy"])
     >>> abs(energy.value - mc.exact(model, beta=0.3).energy) < 4 * energy.error

@@ -17,7 +17,7 @@ from mclib.ising.model import Ising, checked_model, once_per_model
 from mclib.ising.rules import TIE_WIDTH, metropolis_rule
 from mclib.ising.sampling import Records, measurements, random_spins, record, sweep_work
 from mclib.ising.tuned import coloured
-from mclib.ising.tuned.brackets import Rule, bracketed
+from mclib.ising.tuned.brackets import Brackets, bracketed
 from mclib.jit import inner_kernel, kernel
 from mclib.validation import Array, Seed
 
@@ -43,7 +43,7 @@ def run_sweeps(
     energy: Array,
     replica: Array,
     beta: Array,
-    rule: Rule,
+    rule: Brackets,
     stream: Array,
     out: Records,
     ladder_out: tuple[Array, Array],
@@ -52,11 +52,11 @@ def run_sweeps(
     """`out` has a row for each draw and each recorded rung. Those are the last ones."""
     replica_column, swapped_column = ladder_out
     rungs, n = states.shape
-    recorded, work = len(out.energy) // len(replica_column), coloured.workspace()
+    recorded, space = len(out.energy) // len(replica_column), coloured.workspace()
     spins, accepted, swapped = np.empty(n, np.int8), np.empty(rungs), np.empty(rungs - 1, np.bool_)
     for row in rows:
         for k, a in enumerate(replica):
-            change, flips = coloured.sweep(plan, states[a], beta[k], rule, stream, work)
+            change, flips = coloured.sweep(plan, states[a], beta[k], rule, stream, space)
             energy[a] += change
             accepted[k] = flips / n
         offer_swaps(beta, energy, replica, swapped, stream)

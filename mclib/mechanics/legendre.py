@@ -1,4 +1,4 @@
-"""From a Lagrangian to its equations of motion and its Hamiltonian, in SymPy."""
+"""The Legendre transform, in SymPy."""
 
 from collections.abc import Sequence
 from typing import Any

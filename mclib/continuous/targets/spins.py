@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from mclib import validation
 from mclib.continuous.target import BuiltInTarget
 from mclib.ising.model import Ising, checked_model
+from mclib.ising.variational.one_spin import draw
 from mclib.jit import kernel
 from mclib.validation import Array, Seed
 
@@ -88,6 +89,4 @@ class ContinuousIsing(BuiltInTarget):
         >>> target.spins(mc.hmc(target, draws=100, rng=1)["q"], rng=2).shape
         (4, 100, 3, 3)
         """
-        means = self.means(phi)
-        up = validation.generator(rng).uniform(-1, 1, means.shape) < means
-        return np.where(up, np.int8(1), np.int8(-1))
+        return draw(self.means(phi), validation.generator(rng)).astype(np.int8)

@@ -29,7 +29,7 @@ class Bonds(NamedTuple):
     chance: Array
 
 
-class Room(NamedTuple):
+class Workspace(NamedTuple):
     """Working space. Following `parent` from any site leads to the lowest site of its cluster."""
 
     u: Array
@@ -48,9 +48,11 @@ def bonds_of(model: Ising, beta: float) -> Bonds:
     return Bonds(i, j, J, ghost.freezing_chance(J, beta))
 
 
-def room_for(bonds: Bonds, sites: int) -> Room:
+def workspace_for(bonds: Bonds, sites: int) -> Workspace:
     size = len(bonds.chance)
-    return Room(np.empty(max(size, sites)), np.empty(size, np.uint32), np.empty(sites, np.uint32))
+    return Workspace(
+        np.empty(max(size, sites)), np.empty(size, np.uint32), np.empty(sites, np.uint32)
+    )
 
 
 @inner_kernel
@@ -69,9 +71,9 @@ def join(parent: Array, i: np.uint32, j: np.uint32) -> None:
 
 
 @inner_kernel
-def sweep(bonds: Bonds, spins: Array, stream: Array, room: Room) -> None:
+def sweep(bonds: Bonds, spins: Array, stream: Array, space: Workspace) -> None:
     """Freeze some satisfied bonds, find the clusters, and flip each with probability 1/2."""
-    (i, j, _, chance), (u, frozen, parent) = bonds, room
+    (i, j, _, chance), (u, frozen, parent) = bonds, space
     fill(u[: len(chance)], stream)
     count = 0
     for bond in range(len(chance)):
@@ -88,10 +90,10 @@ def sweep(bonds: Bonds, spins: Array, stream: Array, room: Room) -> None:
 
 
 @inner_kernel
-def size_of_a_cluster(room: Room) -> int:
-    """The size of the cluster that a random site was in."""
-    parent = room.parent
-    top, size = parent[int(len(parent) * room.u[0])], 0
+def size_of_a_cluster(space: Workspace) -> int:
+    """The size of the cluster that a random site was in. The ghost counts as a site."""
+    parent = space.parent  # u[0] has served as a coin, but no size depends on the coins
+    top, size = parent[int(len(parent) * space.u[0])], 0
     for site in range(len(parent)):
         size += parent[site] == top
     return size
@@ -103,18 +105,18 @@ def run_sweeps(
     extended: Array,
     spins: Array,
     stream: Array,
-    room: Room,
+    space: Workspace,
     out: Records,
     rows: Array,
 ) -> None:
     for row in rows:
-        sweep(bonds, extended, stream, room)
+        sweep(bonds, extended, stream, space)
         if row >= 0:
             energy = 0.0
             for bond, J in enumerate(bonds.J):  # quicker than energy_of, which meets each twice
                 energy -= J * (extended[bonds.i[bond]] * extended[bonds.j[bond]])
             read_back(extended, spins)
-            record(out, row, spins, energy, size_of_a_cluster(room))
+            record(out, row, spins, energy, size_of_a_cluster(space))
 
 
 def engine(model: Ising, beta: float) -> Engine:
@@ -122,8 +124,8 @@ def engine(model: Ising, beta: float) -> Engine:
 
     def begin(spins: Array, out: Records, rng: Generator) -> Chain:
         extended = ghost.with_ghost(spins, model)
-        room = room_for(bonds, len(extended))
-        settings = bonds, extended, spins, stream_from(rng), room, out
+        space = workspace_for(bonds, len(extended))
+        settings = bonds, extended, spins, stream_from(rng), space, out
         return Chain(partial(run_sweeps, *settings), partial(read_back, extended, spins))
 
     scratch = 12 * len(bonds.chance) + 13 * model.n

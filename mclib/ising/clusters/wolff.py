@@ -127,7 +127,8 @@ def wolff(
     """Sample by flipping one cluster at a time. A sweep is `clusters` of them.
 
     That number never depends on the state, which would bias the draws. By default it is set
-    beforehand so that a sweep flips about n spins. A fraction of a cluster is settled by a coin.
+    beforehand so that a sweep flips n to 1.5 n spins or so. A coin settles a fraction of a cluster.
+    Chains first settle by 40 Swendsen-Wang sweeps, unless given a `start` and `warmup=0`.
     On a cold, frustrated model, use `parallel_tempering` instead.
 
     >>> model = mc.Ising.lattice((8, 8))

@@ -1,4 +1,4 @@
-"""Exact answers by visiting all 2^n states."""
+"""Exact answers by visiting all 2^n states. `exact` calls `serves` and `solve`."""
 
 from collections.abc import Callable, Iterator
 from functools import partial, reduce
@@ -18,6 +18,7 @@ BLOCK = 2**16  # numbers handled at once: few enough to stay in the processor's 
 
 
 def patterns(n: int) -> Array:
+    """All 2^n rows of n spins."""
     bits = np.arange(2**n)[:, None] >> np.arange(n)[::-1]
     return 2 * (bits & 1) - 1
 
@@ -124,6 +125,7 @@ def _energy_blocks(model: Ising) -> Iterator[tuple[int, Array]]:
         for M, x, energy in by_magnetization(slice(half, None))
     ]
     for left_M, x, energy in by_magnetization(slice(half)):
+        # A row of left times a column of right is the bonds between, plus each half's energy.
         left = np.column_stack([x @ J[:half, half:], np.ones(len(x)), energy])
         for right_M, right in rights:
             height = BLOCK // right.shape[1]

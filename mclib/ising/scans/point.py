@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mclib import validation
-from mclib.chains.diagnostics import autocorrelation_time, ess, rhat
+from mclib.chains.diagnostics import autocorrelation_time, ess, is_stuck, rhat
 from mclib.chains.estimates import Estimate, jackknife
 from mclib.chains.run import Run
 from mclib.ising.clusters.ghost import is_frustrated
@@ -40,6 +40,7 @@ def work(model: Ising, beta: float, settings: Settings) -> float:
 
 
 def measure(model: Ising, beta: float, settings: Settings, seed: list[int]) -> dict[str, Any]:
+    """Warm up, sample, and return each quantity with its error."""
     sampler = settings.sampler or (parallel_tempering if is_frustrated(model) else swendsen_wang)
     rng = np.random.default_rng(seed)
     sample = partial(sampler, model, beta=beta, warmup=0, chains=settings.chains, rng=rng)
@@ -65,7 +66,10 @@ def measure(model: Ising, beta: float, settings: Settings, seed: list[int]) -> d
 def _have_converged(model: Ising, H: Array, M: Array) -> bool:
     # A quantity that never changes has a NaN for both, and is not held against the other.
     watched = H, M if model.has_field else np.abs(M)
-    return not any(rhat(x) > MAX_RHAT or ess(x) < MIN_ESS for x in watched)
+    # When cold, one chain may never leave the ground state. The others must still be judged.
+    return not any(
+        rhat(x) > MAX_RHAT or ess(x.ravel() if is_stuck(x) else x) < MIN_ESS for x in watched
+    )
 
 
 def _warm_up(model: Ising, sample: Method, settings: Settings) -> tuple[Run, int]:
@@ -95,6 +99,7 @@ def _estimates(
     model: Ising, beta: float, H: Array, M: Array, cosine: Array, sine: Array
 ) -> dict[str, Estimate]:
     def of_means(formula: Callable[..., float], *series: Array) -> Estimate:
+        """formula(each series' mean), with an error from those series that vary."""
         size = max(H.shape[1] // BINS, 1)
         bins = [x[:, x.shape[1] % size :].reshape(-1, size).mean(axis=1) for x in series]
         with np.errstate(all="ignore"):

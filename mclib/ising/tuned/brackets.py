@@ -16,14 +16,14 @@ from mclib.validation import Array
 BINS, BIN_WIDTH = 1024, 1 / 64  # the first and last bins hold all costs beyond
 
 
-class Rule(NamedTuple):
+class Brackets(NamedTuple):
     tie_width: float
     low: Array
     high: Array
 
 
 @cache
-def bracketed(tie_width: float) -> Rule:
+def bracketed(tie_width: float) -> Brackets:
     edges = BIN_WIDTH * (np.arange(BINS + 1) - BINS // 2)
     edges[[0, -1]] = -np.inf, np.inf
     at_edges = np.array([flip_probability(cost, tie_width) for cost in edges])
@@ -31,7 +31,7 @@ def bracketed(tie_width: float) -> Rule:
     if 0 < tie_width < np.inf:
         jumps = np.searchsorted(edges, [-tie_width, tie_width]) - 1
         low[jumps], high[jumps] = 0, 1
-    return Rule(tie_width, low, high)
+    return Brackets(tie_width, low, high)
 
 
 @inner_kernel
@@ -42,7 +42,7 @@ def bin_of(cost: float) -> np.uint32:
 
 
 @inner_kernel
-def flips(rule: Rule, u: float, cost: float, its_bin: np.uint32) -> bool:
+def flips(rule: Brackets, u: float, cost: float, its_bin: np.uint32) -> bool:
     surely = u < rule.low[its_bin]
     if surely != (u < rule.high[its_bin]):
         return u < flip_probability(cost, rule.tie_width)

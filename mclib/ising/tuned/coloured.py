@@ -12,7 +12,7 @@ from mclib.chains.splitmix import fill, stream_from
 from mclib.ising.graph import Graph, energy_of
 from mclib.ising.model import Ising, once_per_model
 from mclib.ising.sampling import Engine, Records, record, sweep_work
-from mclib.ising.tuned.brackets import Rule, bin_of, bracketed, flips
+from mclib.ising.tuned.brackets import Brackets, bin_of, bracketed, flips
 from mclib.jit import inner_kernel, kernel
 from mclib.validation import Array
 
@@ -79,8 +79,8 @@ def workspace() -> Workspace:
 
 
 @inner_kernel
-def _find_fields(h: Array, J: Array, neighbour: Array, spins: Array, work: Workspace) -> None:
-    size, field, seen = len(h), work.field, work.seen
+def _find_fields(h: Array, J: Array, neighbour: Array, spins: Array, space: Workspace) -> None:
+    size, field, seen = len(h), space.field, space.seen
     if size < 8:  # as in a dense graph, where every site has a colour of its own
         for k in range(size):
             total = h[k]
@@ -98,9 +98,9 @@ def _find_fields(h: Array, J: Array, neighbour: Array, spins: Array, work: Works
 
 
 @inner_kernel
-def _update(own: Array, beta: float, rule: Rule, work: Workspace) -> int:
+def _update(own: Array, beta: float, rule: Brackets, space: Workspace) -> int:
     """Each loop does one thing, so that all but the second become vector instructions."""
-    delta_H, u, change, bins, _, flip = work
+    delta_H, u, change, bins, _, flip = space
     for k in range(len(own)):
         delta_H[k] *= 2 * own[k]
         bins[k] = bin_of(beta * delta_H[k])
@@ -116,19 +116,19 @@ def _update(own: Array, beta: float, rule: Rule, work: Workspace) -> int:
 
 @inner_kernel
 def sweep(
-    plan: Plan, spins: Array, beta: float, rule: Rule, stream: Array, work: Workspace
+    plan: Plan, spins: Array, beta: float, rule: Brackets, stream: Array, space: Workspace
 ) -> tuple[float, int]:
     """What `single_spin.sweep` does, to spins that are in the plan's order."""
-    flipped, stored, changes = 0, 0, work.change[: len(spins)]
+    flipped, stored, changes = 0, 0, space.change[: len(spins)]
     changes[:] = 0
     for batch, degree in enumerate(plan.degree):
         places = slice(plan.first[batch], plan.first[batch + 1])
         own = spins[places]
         bonds = slice(stored, stored + len(own) * degree)
         stored += len(own) * degree
-        _find_fields(plan.h[places], plan.J[bonds], plan.neighbour[bonds], spins, work)
-        fill(work.u[: len(own)], stream)
-        flipped += _update(own, beta, rule, work)
+        _find_fields(plan.h[places], plan.J[bonds], plan.neighbour[bonds], spins, space)
+        fill(space.u[: len(own)], stream)
+        flipped += _update(own, beta, rule, space)
     return changes.sum(), flipped
 
 
@@ -145,14 +145,14 @@ def run_sweeps(
     spins: Array,
     energy: Array,
     beta: float,
-    rule: Rule,
+    rule: Brackets,
     stream: Array,
     out: Records,
     rows: Array,
 ) -> None:
-    work = workspace()
+    space = workspace()
     for row in rows:
-        change, flipped = sweep(plan, ordered, beta, rule, stream, work)
+        change, flipped = sweep(plan, ordered, beta, rule, stream, space)
         energy[0] += change
         if row >= 0:
             write_back(plan, ordered, spins)

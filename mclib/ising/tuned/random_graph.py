@@ -10,7 +10,7 @@ from mclib.chains.splitmix import fill, stream_from
 from mclib.ising.graph import Graph, energy_of, local_field
 from mclib.ising.model import Ising
 from mclib.ising.sampling import Engine, Records, record, sweep_work
-from mclib.ising.tuned.brackets import Rule, bin_of, bracketed, flips
+from mclib.ising.tuned.brackets import Brackets, bin_of, bracketed, flips
 from mclib.jit import kernel
 from mclib.validation import Array
 
@@ -23,7 +23,7 @@ def run_sweeps(
     spins: Array,
     energy: Array,
     beta: float,
-    rule: Rule,
+    rule: Brackets,
     stream: Array,
     out: Records,
     rows: Array,

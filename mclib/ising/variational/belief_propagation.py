@@ -1,4 +1,8 @@
-"""Belief propagation: exact on a tree, and Bethe's approximation on a graph with loops."""
+"""Belief propagation: exact on a tree, and Bethe's approximation on a graph with loops.
+
+incoming[bond] is the message that a site has from that bond's far end, and reverse[bond] is the
+number of the same bond as seen from there.
+"""
 
 import math
 from functools import partial

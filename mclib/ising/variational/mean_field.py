@@ -38,7 +38,8 @@ def mean_field(
 ) -> Approximation:
     """Mean spins, and a lower bound on ln Z that holds whether or not they have converged.
 
-    `start` gives the first means. Sweeps stop when no field changes by more than `tolerance`.
+    `start` gives the first means: by default an ordered state and, in a field, an undecided one.
+    Sweeps stop when no field changes by more than `tolerance`.
 
     >>> found = mc.mean_field(mc.Ising.lattice((4, 4)), beta=0.5)
     >>> round(float(found.means.mean()), 4)  # the root of m = tanh(4 beta m)
@@ -50,6 +51,7 @@ def mean_field(
         a = np.arctanh(m * (1 - 1e-15))  # finite, even for a spin that is certain
 
         def read() -> tuple[float, float, Array]:
+            """The bound on ln Z, the energy, and each a_i."""
             energy = energy_of(graph, m)
             return float(entropy(a).sum()) - beta * energy, energy, a
 
