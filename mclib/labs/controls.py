@@ -15,7 +15,10 @@ def _look() -> dict[str, Any]:
 
 def slider(label: str, value: float, low: float, high: float, step: float) -> widgets.Widget:
     kind = widgets.IntSlider if isinstance(step, int) else widgets.FloatSlider
-    return kind(value, min=low, max=high, step=step, description=label, **_look())
+    control = kind(value, min=low, max=high, step=step, description=label, **_look())
+    if step < 0.01:  # the usual two decimals would hide a notch
+        control.readout_format = ".3f"
+    return control
 
 
 def choice(label: str, options: Iterable[Any], value: Any = None) -> widgets.Dropdown:

@@ -54,8 +54,8 @@ class LearningLab(Lab):
         ax, ink = self.canvas["score"], ((self.data > 0).sum(axis=0) + 1) / (len(self.data) + 2)
         floor = np.log(np.where(self.held_out > 0, ink, 1 - ink)).sum(axis=1).mean()
         ax.axhline(floor, **plots.EXACT, label="independent pixels")
-        ax.set(xlim=(0, HISTORY), ylim=(-29, -17), xlabel="latest frames", ylabel=r"mean $\ln P$")
-        ax.legend(loc="lower right")
+        ax.set(xlim=(0, HISTORY), ylim=(-29, -16), xlabel="latest frames", ylabel=r"mean $\ln P$")
+        ax.legend(loc="upper right")
 
     def draw_frame(self) -> None:
         weights = np.pad(self.machine.w.T, [(0, 16 - self["hidden"]), (0, 0)])
