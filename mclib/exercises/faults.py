@@ -32,6 +32,9 @@ FAULTS = {
     "the whole sign": "Every term is reversed. H has a minus sign in front of both of its sums.",
     "the shared bond": "When two coupled spins both flip, the bond between them does not change.",
     "mirror states missed": "A state and its mirror image are two states.",
+    "one direction only": "The bonds run along one axis only. A spin has neighbours along both.",
+    "a roll without an axis": "With no axis, np.roll joins the end of each row to the next row.",
+    "a square assumed": "The two sides may differ, so rows and columns each need their own length.",
     # The Boltzmann distribution
     "beta for T": "beta and T are swapped. beta is already 1/T, so it multiplies the energy.",
     "no beta": "The temperature has no effect. The exponent is beta times the energy.",
@@ -53,6 +56,20 @@ FAULTS = {
         "At beta = 0 all 2^n states have weight 1, so ln Z starts at n ln 2."
     ),
     "the derivative's sign": "The mean energy is minus the slope of ln Z.",
+    "independent bonds": (
+        "Round a triangle, two bonds decide the third. Sum over the spins instead."
+    ),
+    "counts in the exponent": (
+        "A count multiplies its level's weight, and not its energy or exponent."
+    ),
+    "the last level left out": "Many states lie exactly on the threshold, and they count too.",
+    "a negative C": "C is beta^2 times a variance, so it cannot be negative.",
+    "the energy for its slope": "This is the mean energy. C is how fast that rises with T.",
+    "sd for variance": "C holds the variance, which is the square of the standard deviation.",
+    "the spacing ignored": (
+        "Each interval of beta has its own width, and the integral needs them all."
+    ),
+    "the axes swapped": "This integrates beta over the energy. np.trapezoid takes y first, then x.",
     # Markov chains
     "rows for columns": (
         "W[x, y] is the chance to go from x to y, so a distribution multiplies from the left."
@@ -96,6 +113,20 @@ FAULTS = {
     "randomness from elsewhere": (
         "Take every random number from rng, so that a run can be repeated."
     ),
+    "the other state": "This is the chance of state 0. At t = 0 the answer must be 0.",
+    "a and b swapped": "a leads into state 1, so a larger a must make state 1 more likely.",
+    "the long run only": "This is the limit for large t. The chain starts in state 0.",
+    "no way back": "This is the chance of ever having left state 0. The chain can also return.",
+    "the last sites missed": "range(k) and rng.integers(0, k) already stop at k - 1.",
+    "one random number for all": "Each update needs a fresh random number of its own.",
+    "never set to -1": "An update must be able to take a spin from +1 to -1, as well as back.",
+    "setting and flipping confused": (
+        "The chance of +1 must not depend on the old spin. The chance of a flip must."
+    ),
+    "half a Hastings term": (
+        "The proposal is lopsided both on leaving an end and on arriving at one."
+    ),
+    "the distance out by one": "This is the correlation of spins that are two or four sites apart.",
     # Error bars
     "naive error bars": (
         "sd / sqrt(N) holds for independent draws. Correlated ones are worth fewer."
@@ -111,6 +142,12 @@ FAULTS = {
     "|<M>| for <|M|>": (
         "Opposite signs cancel. Take the size of each draw first, and average afterwards."
     ),
+    "the wrong divisor": "An error falls as the square root of the number of independent values.",
+    "a variance for the error": (
+        "This is the variance of the mean. An error is a standard deviation."
+    ),
+    "a length for a number": "blocks is how many blocks there are, and not how long each is.",
+    "the error of M": "The value is the mean of |M|, so its error must come from |M| too.",
     # Mechanics
     "the potential's sign": "The Lagrangian is K - V, and here the Hamiltonian is K + V.",
     "a missing time step": (
@@ -135,6 +172,22 @@ FAULTS = {
     ),
     "the diagonal only": "Area changes by the whole determinant, cross terms included.",
     "the divergence's sign": "Friction makes the divergence negative, so areas shrink.",
+    "K without its half": "The kinetic energy acts twice over. With unit mass it is half a square.",
+    "the Lagrangian's sign": "This is the integral of V - K, which is minus the action.",
+    "f at the wrong point": "f must be taken at the x that gives the maximum, and not at p.",
+    "the wire's slope": (
+        "The vertical speed is dy/dx times the horizontal one, and all of it is squared."
+    ),
+    "amplitude for area": "This is how one length shrinks. An area shrinks along both q and p.",
+    "a rate for a factor": (
+        "The divergence is a relative rate of change. It compounds over the time t."
+    ),
+    "a short trajectory": "It lasts one step_size in all. Each of the steps should last that long.",
+    "q and p swapped": "The position comes first in what is returned, and the momentum second.",
+    "the cross term's sign": "In a determinant, the product of the cross terms is subtracted.",
+    "trace for determinant": "Stretches along q and p multiply an area. They do not add.",
+    "the nudge's width": "A difference between x - d and x + d spans 2d, and not d.",
+    "no mass": "The mass has no effect. The position moves with the velocity, which is not p.",
     # HMC
     "no accept step": (
         "Every proposal is kept, so nothing corrects the chain towards the right law."
@@ -157,6 +210,20 @@ FAULTS = {
     ),
     "V for ln pi": "This is the potential. The log density is its negative.",
     "no prior": "The log posterior is the log likelihood plus the log prior.",
+    "the frequency": (
+        "omega^2 is the stiffness over the mass. Read the stiffness off V = q^2 / (2 s^2)."
+    ),
+    "covariance for correlation": "This is the covariance. A correlation is 1 at t = 0.",
+    "the prior's width": "A Gaussian's exponent divides by twice the variance, and 2 is the sd.",
+    "mu counted once": "Every block has its own factor exp(-mu), even one with a count of 0.",
+    "the Jacobian inverted": (
+        "It is upside down: the old variable goes on top, in |d(old) / d(new)|."
+    ),
+    "a density for its log": "This is the density itself. The exercise asks for its logarithm.",
+    "the Poisson chance": (
+        "exp(-mu) is the Poisson model's chance of 0. The negative binomial's holds r."
+    ),
+    "mu and r swapped": "The first coordinate is ln mu, and the second is ln r.",
     # The phase transition
     "reversals counted": "A reversal of the whole magnet inflates Var M. Take |M| first.",
     "a factor n in chi": (

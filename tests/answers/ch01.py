@@ -88,7 +88,7 @@ def energy_of_bonds_alone(spins, J, h):
     return -J * bond_sum(spins)
 
 
-@wrong("lattice_energy", None)
+@wrong("lattice_energy", "a roll without an axis")
 def energy_rolling_without_an_axis(spins, J, h):
     return -J * np.sum(spins * (np.roll(spins, 1) + np.roll(spins, 1, 0))) - h * spins.sum()
 
@@ -232,3 +232,33 @@ def energy_without_its_minus(spins, J, h):
 def count_by_exact_equality(J):
     energies = mc.Ising(J).energy(mc.states(mc.Ising(J)))
     return np.sum(energies == energies.min())
+
+
+@wrong("lattice_energy", "no coupling")
+def energy_without_J(spins, J, h):
+    return -np.sum(spins * (np.roll(spins, 1, 0) + np.roll(spins, 1, 1) + h))
+
+
+@wrong("lattice_energy", "one direction only")
+def energy_of_the_columns(spins, J, h):
+    return -np.sum(spins * (J * np.roll(spins, 1, 0) + h))
+
+
+@wrong("lattice_energy", "a total wanted")
+def energy_per_spin(spins, J, h):
+    return -np.mean(spins * (J * (np.roll(spins, 1, 0) + np.roll(spins, 1, 1)) + h))
+
+
+@wrong("lattice_energy", "a square assumed")
+def energy_with_one_side(spins, J, h):
+    L, total = len(spins), 0
+    for i, j in product(range(L), repeat=2):
+        total -= spins[i, j] * (J * (spins[i - 1, j] + spins[i, j - 1]) + h)
+    return total
+
+
+@wrong("flip_cost", "a square assumed")
+def cost_wrapping_by_the_rows(spins, i, j, J, h):
+    L = len(spins)
+    around = spins[i - 1, j] + spins[(i + 1) % L, j] + spins[i, j - 1] + spins[i, (j + 1) % L]
+    return 2 * spins[i, j] * (J * around + h)

@@ -52,7 +52,7 @@ def triangle_joined_twice(beta, J):
     return 2 * sp.exp(6 * beta * J) + 6 * sp.exp(-2 * beta * J)
 
 
-@wrong("triangle_z", None)
+@wrong("triangle_z", "independent bonds")
 def triangle_of_independent_bonds(beta, J):
     return (2 * sp.cosh(beta * J)) ** 3
 
@@ -154,7 +154,7 @@ def log_z_with_plus_beta(levels, counts, beta):
     return logsumexp(beta * levels, b=counts)
 
 
-@wrong("log_z_from_levels", None)
+@wrong("log_z_from_levels", "counts in the exponent")
 def log_z_with_counts_in_the_exponent(levels, counts, beta):
     return logsumexp(-beta * levels * counts)
 
@@ -193,7 +193,7 @@ def share_on_an_open_lattice(rng):
     return share_and_error(random_energies(rng, periodic=False) <= -8)
 
 
-@wrong("low_energy_share", None)
+@wrong("low_energy_share", "the last level left out")
 def share_strictly_below(rng):
     return share_and_error(random_energies(rng) < -8)
 
@@ -206,3 +206,19 @@ def share_from_too_few_draws(rng):
 @wrong("low_energy_share", None)
 def share_without_an_error(rng):
     return np.mean(random_energies(rng) <= -8)
+
+
+@wrong("triangle_z", "no beta")
+def triangle_without_beta(beta, J):
+    return 2 * sp.exp(3 * J) + 6 * sp.exp(-J)
+
+
+@wrong("boltzmann_probabilities", "the exponent's sign")
+def probabilities_shifted_but_uphill(energies, beta):
+    weights = np.exp(beta * (energies - energies.min()))
+    return weights / weights.sum()
+
+
+@wrong("log_z_from_levels", "the shift not restored")
+def log_z_restored_without_beta(levels, counts, beta):
+    return np.log(counts @ np.exp(-beta * (levels - levels.min()))) - levels.min()

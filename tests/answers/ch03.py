@@ -46,7 +46,7 @@ def spin_mean_square(beta, h):
     return beta**2 * Z.diff(beta, 2) / Z
 
 
-@wrong("spin_heat_capacity", None)
+@wrong("spin_heat_capacity", "the energy for its slope")
 def spin_mean_energy(beta, h):
     return -h * sp.tanh(beta * h)
 
@@ -174,7 +174,7 @@ def integral_added(betas, mean_energies, n):
     return n * np.log(2) + np.trapezoid(mean_energies, betas)
 
 
-@wrong("log_z_by_integration", None)
+@wrong("log_z_by_integration", "the axes swapped")
 def integral_with_the_axes_swapped(betas, mean_energies, n):
     return n * np.log(2) - np.trapezoid(betas, mean_energies)
 
@@ -182,3 +182,23 @@ def integral_with_the_axes_swapped(betas, mean_energies, n):
 @wrong("log_z_by_integration", None)
 def integral_never_returned(betas, mean_energies, n):
     print(n * np.log(2) - np.trapezoid(mean_energies, betas))
+
+
+@wrong("spin_heat_capacity", "a negative C")
+def spin_slope_without_its_minus(beta, h):
+    return beta**2 * sp.diff(-h * sp.tanh(beta * h), beta)
+
+
+@wrong("specific_heat", "sd for variance")
+def specific_from_the_sd(energy_per_spin, n, beta):
+    return n * beta**2 * np.std(energy_per_spin)
+
+
+@wrong("log_z_by_integration", "the spacing ignored")
+def integral_with_the_first_width(betas, mean_energies, n):
+    return n * np.log(2) - np.trapezoid(mean_energies, dx=betas[1] - betas[0])
+
+
+@wrong("log_z_by_integration", "the constant of integration")
+def integral_from_one_spin(betas, mean_energies, n):
+    return np.log(2) - np.trapezoid(mean_energies, betas)

@@ -114,7 +114,7 @@ def decay_starts_late(a, b, t):
     return a / (a + b) * (1 - (1 - a - b) ** (t - 1))
 
 
-@wrong("two_state_law", None)
+@wrong("two_state_law", "the long run only")
 def stationary_share_only(a, b, t):
     return a / (a + b)
 
@@ -175,3 +175,23 @@ def cost_without_beta(energies, n, beta):
 @wrong("flip_matrix", None)
 def bare_boltzmann_factor(energies, n, beta):
     return attempt_matrix(energies, n, lambda cost: np.exp(-beta * cost) / n)
+
+
+@wrong("two_state_law", "the other state")
+def chance_of_state_zero(a, b, t):
+    return (b + a * (1 - a - b) ** t) / (a + b)
+
+
+@wrong("two_state_law", "a and b swapped")
+def rates_swapped(a, b, t):
+    return b / (a + b) * (1 - (1 - a - b) ** t)
+
+
+@wrong("two_state_law", "no way back")
+def ever_left(a, b, t):
+    return 1 - (1 - a) ** t
+
+
+@wrong("two_state_law", None)
+def eigenvalue_reversed(a, b, t):
+    return a / (a + b) * (1 - (a + b - 1) ** t)

@@ -252,7 +252,7 @@ def sweeps_of_four_chains_as_independent(rng):
     return mean_and_error(np.abs(magnetizations(rng, chains=4)) == 12)
 
 
-@wrong("aligned_share", None)
+@wrong("aligned_share", "the spread for the error")
 def spread_of_the_chains(rng):
     shares = np.mean(np.abs(magnetizations(rng)) == 12, axis=1)
     return shares.mean(), shares.std()
@@ -273,7 +273,58 @@ def strictly_uphill_or_downhill(spins, J, h, beta, rng):
             spins[i, j] *= -1
 
 
-@wrong("aligned_share", None)
+@wrong("aligned_share", "the spread for the error")
 def scatter_of_four_chains_undivided(rng):
     shares = np.mean(np.abs(magnetizations(rng, chains=4)) == 12, axis=1)
     return shares.mean(), shares.std(ddof=1)
+
+
+wrong("metropolis_sweep", "the last sites missed")(
+    sweep("stops_a_row_short", sites=lambda n, rng: rng.integers(n - 4, size=n))
+)
+
+
+@wrong("metropolis_sweep", "a square assumed")
+def one_side_for_both(spins, J, h, beta, rng):
+    vectorised_checkerboard(spins[:, : len(spins)], J, h, beta, rng)
+
+
+@wrong("metropolis_sweep", "all spins at once")
+def neighbours_summed_beforehand(spins, J, h, beta, rng):
+    around = neighbour_sums(spins)
+    for site in map(tuple, rng.integers(spins.shape, size=(spins.size, 2))):
+        if rng.random() < metropolis_chance(flip_cost(spins[site], around[site], J, h, beta)):
+            spins[site] *= -1
+
+
+@wrong("metropolis_sweep", "one random number for all")
+def uniform_drawn_before_the_loop(spins, J, h, beta, rng):
+    u = rng.random()
+    sweep("", chance=lambda z: u < metropolis_chance(z))(spins, J, h, beta, rng)
+
+
+@wrong("hastings_factor", "the reverse move miscounted")
+def one_down_spin_fewer(n, k):
+    return k / (n - k - 1)
+
+
+@wrong("ladder_step", "half a Hastings term")
+def corrects_only_on_leaving_an_end(k, weights, rng):
+    options = [j for j in (k - 1, k + 1) if 0 <= j < len(weights)]
+    proposal = options[rng.integers(len(options))]
+    return proposal if rng.random() < weights[proposal] / weights[k] * len(options) / 2 else k
+
+
+@wrong("aligned_share", "the wrong divisor")
+def scatter_over_the_number_of_chains(rng):
+    run = mc.metropolis(mc.Ising.lattice(12), beta=1.2, sweeps=500, chains=20, rng=rng)
+    shares = np.mean(np.abs(run["magnetization"]) == 12, axis=1)
+    return shares.mean(), shares.std(ddof=1) / 20
+
+
+@wrong("metropolis_sweep", "one random number for all")
+def one_uniform_for_each_colour(spins, J, h, beta, rng):
+    black = np.indices(spins.shape).sum(axis=0) % 2 == 0
+    for colour in black, ~black:
+        delta_H = 2 * spins * (J * neighbour_sums(spins) + h)
+        spins[colour & (rng.random() < np.exp(-beta * delta_H))] *= -1

@@ -61,7 +61,7 @@ def redraws_the_whole_lattice(spins, J, h, beta, rng):
     spins[:] = np.where(rng.random(spins.shape) < chance_up, 1, -1)
 
 
-@wrong("gibbs_sweep", "the spin left out")
+@wrong("gibbs_sweep", "setting and flipping confused")
 def flips_with_the_chance_of_up(spins, J, h, beta, rng):
     black = np.indices(spins.shape).sum(axis=0) % 2 == 0
     for colour in black, ~black:
@@ -136,7 +136,7 @@ def returns_the_old_point(q, rho, rng):
     return q
 
 
-@wrong("gaussian_gibbs_step", None)
+@wrong("gaussian_gibbs_step", "one random number for all")
 def one_noise_for_both(q, rho, rng):
     noise = np.sqrt(1 - rho**2) * rng.standard_normal()
     first = rho * q[1] + noise
@@ -169,6 +169,32 @@ def every_product_as_independent(rng):
     return mean_and_error(pair_products(rng))
 
 
-@wrong("ring_correlation", None)
+@wrong("ring_correlation", "the distance out by one")
 def sites_two_apart(rng):
     return mc.estimate(pair_products(rng, apart=2).mean(axis=2))
+
+
+@wrong("gibbs_sweep", "never set to -1")
+def no_else_branch(spins, J, h, beta, rng):
+    for site in np.ndindex(spins.shape):
+        if rng.random() < expit(2 * beta * (J * neighbour_sums(spins)[site] + h)):
+            spins[site] = 1
+
+
+@wrong("gibbs_sweep", "one random number for all")
+def uniform_drawn_before_the_loop(spins, J, h, beta, rng):
+    u = rng.random()
+    checkerboard("", lambda s, J, h, beta: u < expit(2 * beta * (J * s + h)))(
+        spins, J, h, beta, rng
+    )
+
+
+@wrong("three_state_conditional", "no beta")
+def weights_without_beta(beta, b):
+    return sp.exp(b) / (1 + 2 * sp.cosh(b))
+
+
+@wrong("ring_correlation", "a total for one spin's share")
+def summed_over_the_sites(rng):
+    x = mc.gibbs(mc.Ising.lattice(12), beta=0.8, keep_spins=True, rng=rng)["spins"]
+    return mc.estimate(np.sum(x * np.roll(x, 3, axis=2), axis=2))

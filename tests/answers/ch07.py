@@ -65,7 +65,7 @@ def strided_blocks(x, blocks):
     return np.std([x[k::blocks].mean() for k in range(blocks)], ddof=1) / np.sqrt(blocks)
 
 
-@wrong("blocked_error", None)
+@wrong("blocked_error", "the wrong divisor")
 def divided_by_the_number_of_draws(x, blocks):
     return x.reshape(blocks, -1).mean(axis=1).std(ddof=1) / np.sqrt(len(x))
 
@@ -96,7 +96,7 @@ def jackknife_not_scaled_up(rng):
     return binder(blocks), np.std([binder(np.delete(blocks, k, axis=0)) for k in range(20)])
 
 
-@wrong("binder_cumulant", None)
+@wrong("binder_cumulant", "the cumulant's denominator")
 def three_left_out(rng):
     return mc.jackknife(lambda M: 1 - np.mean(M**4) / np.mean(M**2) ** 2, magnetizations(rng))
 
@@ -134,3 +134,23 @@ def spread_of_the_size(M):
 @wrong("order_parameter", None)
 def root_mean_square(M):
     return mc.jackknife(lambda draws: np.sqrt(np.mean(draws**2)), M)
+
+
+@right("blocked_error")
+def default_ddof(x, blocks):
+    return x.reshape(blocks, -1).mean(axis=1).std() / np.sqrt(blocks)
+
+
+@wrong("blocked_error", "a variance for the error")
+def root_not_taken(x, blocks):
+    return x.reshape(blocks, -1).mean(axis=1).var(ddof=1) / blocks
+
+
+@wrong("blocked_error", "a length for a number")
+def blocks_of_that_length(x, blocks):
+    return x.reshape(-1, blocks).mean(axis=1).std(ddof=1) / np.sqrt(blocks)
+
+
+@wrong("order_parameter", "the error of M")
+def error_of_the_signed_series(M):
+    return np.abs(M).mean(), mc.estimate(M).error

@@ -32,7 +32,7 @@ def velocity_without_dt(path, dt, potential):
     return np.sum(np.diff(path) ** 2 / 2 - potential(path[:-1])) * dt
 
 
-@wrong("action", None)
+@wrong("action", "K without its half")
 def kinetic_energy_without_its_half(path, dt, potential):
     return np.sum(np.gradient(path, dt) ** 2 - potential(path)) * dt
 
@@ -131,3 +131,28 @@ def centrifugal_force_halved(r, p_r, p_phi, m, k):
 @wrong("bead_hamiltonian", "the vertical speed")
 def bead_moving_only_sideways(x, p, m, g, a):
     return p**2 / 2 / m + m * g * a * x**2
+
+
+@wrong("action", "K without its half")
+def squared_speed_for_K(path, dt, potential):
+    return np.trapezoid(np.gradient(path, dt) ** 2 - potential(path), dx=dt)
+
+
+@wrong("action", "the Lagrangian's sign")
+def potential_less_kinetic(path, dt, potential):
+    return np.trapezoid(potential(path) - np.gradient(path, dt) ** 2 / 2, dx=dt)
+
+
+@wrong("exponential_transform", "f at the wrong point")
+def f_of_p(p):
+    return p * sp.log(p) - sp.exp(p)
+
+
+@wrong("bead_hamiltonian", "the wire's slope")
+def two_not_squared(x, p, m, g, a):
+    return p**2 / (2 * m * (1 + 2 * a**2 * x**2)) + m * g * a * x**2
+
+
+@wrong("orbit_rates", "the force's sign")
+def centrifugal_force_inwards(r, p_r, p_phi, m, k):
+    return p_r / m, p_phi / (m * r**2), -(p_phi**2) / (m * r**3) - k / r**2, 0

@@ -20,7 +20,7 @@ def growing_area(gamma, omega, t):
     return sp.exp(gamma * t)
 
 
-@wrong("damped_area", None)
+@wrong("damped_area", "amplitude for area")
 def decay_of_the_amplitude(gamma, omega, t):
     return sp.exp(-gamma * t / 2)
 
@@ -128,7 +128,7 @@ def product_of_the_stretches(step, q, p):
     return np.prod(np.diag(forward_differences(step, q, p)))
 
 
-@wrong("area_factor", None)
+@wrong("area_factor", "trace for determinant")
 def trace_for_determinant(step, q, p):
     return np.trace(forward_differences(step, q, p))
 
@@ -159,6 +159,43 @@ def only_the_mass_repaired(q, p, grad_potential, mass, step_size):
     return q + step_size * (p - kick) / mass, p - 2 * kick
 
 
-@wrong("heavy_step", None)
+@wrong("heavy_step", "no mass")
 def mass_left_out(q, p, grad_potential, mass, step_size):
     return merged_half_kicks(q, p, grad_potential, step_size, 1)
+
+
+@wrong("damped_area", "a rate for a factor")
+def the_divergence_itself(gamma, omega, t):
+    return -gamma
+
+
+@wrong("leapfrog", "a short trajectory")
+def step_shared_out(q, p, grad_potential, step_size, steps):
+    return merged_half_kicks(q, p, grad_potential, step_size / steps, steps)
+
+
+@wrong("leapfrog", "q and p swapped")
+def momentum_first(q, p, grad_potential, step_size, steps):
+    return merged_half_kicks(q, p, grad_potential, step_size, steps)[::-1]
+
+
+@wrong("leapfrog", "a missing half step")
+def half_kicks_throughout(q, p, grad_potential, step_size, steps):
+    p = p - step_size / 2 * grad_potential(q)
+    for _ in range(steps):
+        q = q + step_size * p
+        p = p - step_size / 2 * grad_potential(q)
+    return q, p
+
+
+@wrong("area_factor", "the cross term's sign")
+def cross_terms_added(step, q, p):
+    (a, b), (c, d) = forward_differences(step, q, p)
+    return a * d + b * c
+
+
+@wrong("area_factor", "the nudge's width")
+def central_differences_over_h(step, q, p):
+    h = 1e-5
+    ahead, behind = ([step(q + d, p), step(q, p + d)] for d in (h, -h))
+    return np.linalg.det(np.subtract(ahead, behind) / h)

@@ -114,7 +114,7 @@ for fault, step in [
     ("a missing half step", hmc_with("whole_last_kick", integrate=ch09.ends_on_a_whole_kick)),
     ("a stale gradient", hmc_with("old_gradient", integrate=ch09.one_gradient_for_both_kicks)),
     ("never moves", hmc_with("result_discarded", integrate=lambda q, p, *_: (q, p))),
-    (None, hmc_with("kinetic_energy_doubled", kinetic=lambda p: p @ p)),
+    ("K without its half", hmc_with("kinetic_energy_doubled", kinetic=lambda p: p @ p)),
     (None, hmc_with("square_of_the_sum", kinetic=lambda p: np.sum(p) ** 2 / 2)),
     (None, hmc_with("one_momentum_for_all", momentum=lambda rng, d: rng.normal())),
 ]:
@@ -174,12 +174,12 @@ def heavy_is_fast(t, s, m):
     return sp.cos(t * sp.sqrt(m) / s)
 
 
-@wrong("path_correlation", "variance for sd")
+@wrong("path_correlation", "the frequency")
 def frequency_from_the_variance(t, s, m):
     return sp.cos(t / (s**2 * sp.sqrt(m)))
 
 
-@wrong("path_correlation", None)
+@wrong("path_correlation", "covariance for correlation")
 def covariance_for_correlation(t, s, m):
     return s**2 * sp.cos(t / (s * sp.sqrt(m)))
 
@@ -243,3 +243,9 @@ def shared_momentum(q, potential, grad_potential, step_size, steps, rng):
 def naive_bar_on_long_paths(rng):
     squares = ring_squares(rng, step_size=0.02, steps=300, draws=400, warmup=20)
     return squares.mean(), squares.std() / np.sqrt(squares.size)
+
+
+wrong("hmc_step", "a short trajectory")(hmc_with("shared_step", integrate=ch09.step_shared_out))
+wrong("hmc_step", "a missing half step")(
+    hmc_with("weak_kicks", integrate=ch09.half_kicks_throughout)
+)

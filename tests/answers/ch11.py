@@ -35,7 +35,7 @@ def jacobian_on_a_log_prior(q, counts):
     return value + q[0], gradient + 1
 
 
-@wrong("poisson_posterior", "variance for sd")
+@wrong("poisson_posterior", "the prior's width")
 def prior_of_variance_two(q, counts):
     value, gradient = poisson_likelihood(q, counts)
     return value - q @ q / 4, gradient - q / 2
@@ -47,7 +47,7 @@ def prior_left_out_of_the_gradient(q, counts):
     return value - q @ q / 8, gradient
 
 
-@wrong("poisson_posterior", None)
+@wrong("poisson_posterior", "mu counted once")
 def rate_subtracted_once(q, counts):
     return counts.sum() * q[0] - np.exp(q[0]) - q @ q / 8, counts.sum() - np.exp(q) - q / 4
 
@@ -83,7 +83,7 @@ def posterior_sd_for_the_error(rng):
     return chance.mean(), chance.std()
 
 
-@wrong("chance_of_none", None)
+@wrong("chance_of_none", "the Poisson chance")
 def poisson_chance_of_zero(rng):
     return mc.estimate(np.exp(-posterior_draws(rng)[0]))
 
@@ -110,7 +110,7 @@ def substituted_only(u, a, b):
     return (a - 1) * u - b * sp.exp(u)
 
 
-@wrong("log_scale_prior", None)
+@wrong("log_scale_prior", "a density for its log")
 def density_for_its_logarithm(u, a, b):
     return sp.exp(a * u - b * sp.exp(u))
 
@@ -150,3 +150,16 @@ def heads_and_tails_swapped(q, heads, tails):
 @wrong("poisson_posterior", "V for ln pi")
 def poisson_potential(q, counts):
     return np.sum(np.exp(q) - counts * q) + q @ q / 8, np.sum(np.exp(q) - counts) + q / 4
+
+
+@wrong("log_scale_prior", "the Jacobian inverted")
+def divided_by_r(u, a, b):
+    return (a - 1) * u - b * sp.exp(u) - u
+
+
+@wrong("chance_of_none", "mu and r swapped")
+def coordinates_swapped(rng):
+    target = mc.targets.negative_binomial([156, 63, 29, 8, 4, 1, 1])
+    run = mc.hmc(target, step_size=0.08, steps=6, draws=300, start=[-0.4, 0.2], rng=rng)
+    r, mu = np.exp(run["q"][..., 0]), np.exp(run["q"][..., 1])
+    return mc.estimate((r / (r + mu)) ** r)

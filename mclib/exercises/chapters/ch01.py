@@ -8,9 +8,11 @@ import sympy as sp
 from numpy.random import Generator
 
 import mclib as mc
-from mclib.exercises.exercise import Exercise
-from mclib.exercises.probes.cases import Function, on_cases
+from mclib.exercises.answer import Answer
+from mclib.exercises.exercise import Exercise, Probe
+from mclib.exercises.probes.cases import Cases, Function, Rivals, on_cases
 from mclib.exercises.probes.formulas import as_formula
+from mclib.exercises.verdict import Wrong
 from mclib.validation import Array
 
 
@@ -47,6 +49,12 @@ def _with_diagonals(spins: Array, J: float, h: float) -> float:
     return _energy(spins, J, h) - J * np.sum(spins * diagonals)
 
 
+def _along(axes: tuple[int | None, ...], spins: Array, J: float, h: float) -> float:
+    """The energy with one bond from each site for each of these axes of np.roll."""
+    bonds = sum(np.sum(spins * np.roll(spins, 1, axis)) for axis in axes)
+    return -J * bonds - h * np.sum(spins)
+
+
 _ENERGY_FAULTS: dict[str, Function] = {
     "bonds doubled": lambda x, J, h: _energy(x, 2 * J, h),
     "bonds halved": lambda x, J, h: _energy(x, J / 2, h),
@@ -58,6 +66,7 @@ _ENERGY_FAULTS: dict[str, Function] = {
     "the whole sign": lambda x, J, h: -_energy(x, J, h),
     "h times J": lambda x, J, h: _energy(x, J, h * J),
     "no field": lambda x, J, h: _energy(x, J, 0),
+    "no coupling": lambda x, J, h: _energy(x, 1, h),
 }
 
 
@@ -72,8 +81,36 @@ def _lattices(rng: Generator) -> list[tuple[Any, ...]]:
     return [(up, 1.0, 0.0), (up, 1.0, 0.5), *mixed]
 
 
-def _sites(rng: Generator) -> list[tuple[Any, ...]]:
-    return [(x, i, j, J, h) for x, J, h in _lattices(rng)[:6] for i, j in np.ndindex(x.shape)]
+def _squares(rng: Generator) -> list[tuple[Any, ...]]:
+    mixed = [rng.choice([-1, 1], (side, side)) for side in (2, 3, 4, 5, 9)]
+    return [(x, -1.5, 0.3) for x in [np.ones((2, 2), int), *mixed]]
+
+
+def _sites(lattices: Cases) -> Cases:
+    return lambda rng: [
+        (x, i, j, J, h) for x, J, h in lattices(rng)[:6] for i, j in np.ndindex(x.shape)
+    ]
+
+
+def _on_lattices(right: Function, cases: Cases, squares: Cases, rivals: Rivals) -> Probe:
+    """As on_cases, but blame the sides if a wrong answer is right on every square."""
+
+    def right_on_squares(answer: Answer, rng: Generator) -> bool:
+        try:
+            on_cases(right, squares, {})(answer, rng)
+        except Wrong:
+            return False
+        return True
+
+    def probe(answer: Answer, rng: Generator) -> str:
+        try:
+            return on_cases(right, cases, rivals)(answer, rng)
+        except Wrong as wrong:
+            if wrong.fault or not right_on_squares(answer, rng):
+                raise
+            raise Wrong(f"It is right on square lattices. {wrong}", "a square assumed") from None
+
+    return probe
 
 
 def _cost_from(energy: Function) -> Function:
@@ -122,7 +159,21 @@ def _couplings(rng: Generator) -> list[tuple[Any, ...]]:
 EXERCISES = [
     Exercise(
         lattice_energy,
-        on_cases(_energy, _lattices, _ENERGY_FAULTS),
+        _on_lattices(
+            _energy,
+            _lattices,
+            _squares,
+            {
+                **_ENERGY_FAULTS,
+                "a total wanted": lambda x, J, h: _energy(x, J, h) / x.size,
+                "one direction only": [
+                    partial(_along, axes) for axes in [(0,), (1,), (0, 0), (1, 1)]
+                ],
+                "a roll without an axis": [
+                    partial(_along, axes) for axes in [(None,), (None, None), (None, 0), (None, 1)]
+                ],
+            },
+        ),
         hints=(
             "Give each site two of its four bonds: the one below it and the one to its right. "
             "Then every bond has exactly one owner.",
@@ -137,9 +188,10 @@ EXERCISES = [
     ),
     Exercise(
         flip_cost,
-        on_cases(
+        _on_lattices(
             _cost_from(_energy),
-            _sites,
+            _sites(_lattices),
+            _sites(_squares),
             {
                 "h outside the bracket": [partial(_outside, True, field) for field in _MISPLACED],
                 "a missing 2": lambda *case: flip_cost(*case) / 2,

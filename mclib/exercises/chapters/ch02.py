@@ -57,20 +57,19 @@ def _weights(energies: Array, beta: float) -> Array:
     return np.exp(-beta * energies)
 
 
-def _shifted_by_the_top(energies: Array, beta: float) -> Array:
-    weights = _weights(energies - energies.max(), beta)
+def _unshifted(energies: Array, beta: float) -> Array:
+    weights = _weights(energies, beta)
     return weights / weights.sum()
 
 
 def _low_share() -> Truth:
-    def share(periodic: bool) -> float:
+    def share(periodic: bool = True, top: float = -8) -> float:
         levels, counts = mc.density_of_states(mc.Ising.lattice((4, 4), periodic=periodic))
-        return counts[levels <= -8].sum() / counts.sum()
+        return counts[levels <= top].sum() / counts.sum()
 
-    exact = share(periodic=True)
-    return Truth(
-        exact, np.sqrt(exact * (1 - exact)), rivals={"no wrap-around": share(periodic=False)}
-    )
+    exact = share()
+    rivals = {"no wrap-around": share(periodic=False), "the last level left out": share(top=-9)}
+    return Truth(exact, np.sqrt(exact * (1 - exact)), rivals=rivals)
 
 
 EXERCISES = [
@@ -80,12 +79,13 @@ EXERCISES = [
             boltzmann_probabilities,
             _spectra,
             {
-                "overflow in Z": [
-                    lambda E, b: _weights(E, b) / _weights(E, b).sum(),
-                    _shifted_by_the_top,
-                ],
+                "overflow in Z": [_unshifted, lambda E, b: _unshifted(E - E.max(), b)],
                 "not normalised": [_weights, lambda E, b: _weights(E - E.min(), b)],
-                "the exponent's sign": lambda E, b: boltzmann_probabilities(-E, b),
+                "the exponent's sign": [
+                    lambda E, b: boltzmann_probabilities(-E, b),
+                    lambda E, b: _unshifted(E, -b),
+                    lambda E, b: _unshifted(E - E.min(), -b),
+                ],
                 "beta for T": lambda E, b: boltzmann_probabilities(E, 1 / b),
                 "no beta": lambda E, b: boltzmann_probabilities(E, 1.0),
             },
@@ -110,6 +110,8 @@ EXERCISES = [
                 "mirror states missed": lambda b, J: triangle_z(b, J) / 2,
                 "the exponent's sign": lambda b, J: triangle_z(-b, J),
                 "bonds doubled": lambda b, J: triangle_z(b, 2 * J),
+                "no beta": lambda b, J: triangle_z(1, J),
+                "independent bonds": lambda b, J: (2 * sp.cosh(b * J)) ** 3,
             },
             domains={"J": (-1.1, -0.3, 0.6, 1.0)},
         ),
@@ -139,6 +141,10 @@ EXERCISES = [
                     lambda E, g, b: log_z_from_levels(E, g**0, b),
                     lambda E, g, b: np.log(_weights(E, b).sum()),
                 ],
+                "counts in the exponent": [
+                    lambda E, g, b: log_z_from_levels(g * E, g**0, b),
+                    lambda E, g, b: log_z_from_levels(E, np.exp(g), b),
+                ],
                 "the shift not restored": [
                     lambda E, g, b, k=k, shift=shift: (
                         log_z_from_levels(E, g, b) - k * shift(E, g, b)
@@ -146,6 +152,7 @@ EXERCISES = [
                     for k in (1, 2)
                     for shift in (
                         lambda E, g, b: -b * E.min(),
+                        lambda E, g, b: (1 - b) * E.min(),  # restored without its beta
                         lambda E, g, b: np.max(np.log(g) - b * E),
                     )
                 ],

@@ -96,6 +96,8 @@ EXERCISES = [
                 ],
                 "beta for T": lambda b, h: spin_heat_capacity(b, h) / b**4,
                 "the mean not subtracted": lambda b, h: (b * h) ** 2,
+                "a negative C": lambda b, h: -spin_heat_capacity(b, h),
+                "the energy for its slope": lambda b, h: -h * sp.tanh(b * h),
             },
         ),
         hints=(
@@ -114,6 +116,7 @@ EXERCISES = [
             specific_heat,
             _series,
             {
+                "sd for variance": lambda e, n, b: n * b**2 * np.std(e),
                 "a factor n in C": [
                     lambda e, n, b, k=k: specific_heat(e, n, b) * n**k for k in (-2.0, -1.0, 1.0)
                 ],
@@ -142,9 +145,16 @@ EXERCISES = [
             {
                 "the constant of integration": [
                     lambda b, E, n, start=start: log_z_by_integration(b, E, 0) + start(n)
-                    for start in (lambda n: 0, lambda n: 2**n, np.log)
+                    for start in (lambda n: 0, lambda n: 2**n, np.log, lambda n: np.log(2))
                 ],
                 "the derivative's sign": lambda b, E, n: log_z_by_integration(b, -E, n),
+                "the spacing ignored": [
+                    lambda b, E, n, width=width: log_z_by_integration(
+                        width(b) * np.arange(len(b)), E, n
+                    )
+                    for width in (lambda b: 1, lambda b: b[1], lambda b: np.diff(b).mean())
+                ],
+                "the axes swapped": lambda b, E, n: log_z_by_integration(E, b, n),
             },
             tolerance=3e-3,
         ),

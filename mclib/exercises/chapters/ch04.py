@@ -71,7 +71,10 @@ def _return_time() -> Truth:
     away = [W[2, :2] @ np.linalg.matrix_power(W[:2, :2], k) @ W[:2, 2] for k in t[:-1] - 1]
     law = np.array([W[2, 2], *away])
     mean = 1 / mc.finite.stationary(W)[2]
-    rivals = {"rejections dropped": (mean - W[2, 2]) / (1 - W[2, 2]), "one step out": mean - 1}
+    rivals = {
+        "rejections dropped": (mean - W[2, 2]) / (1 - W[2, 2]),
+        "one step out": (mean - 1, mean + 1),
+    }
     return Truth(mean, spread=np.sqrt(law @ (t - mean) ** 2), rivals=rivals)
 
 
@@ -80,7 +83,13 @@ EXERCISES = [
         two_state_law,
         as_formula(
             two_state_law,
-            {"one step out": [lambda a, b, t, k=k: two_state_law(a, b, t + k) for k in (-1, 1)]},
+            {
+                "one step out": [lambda a, b, t, k=k: two_state_law(a, b, t + k) for k in (-1, 1)],
+                "the other state": lambda a, b, t: 1 - two_state_law(a, b, t),
+                "a and b swapped": lambda a, b, t: two_state_law(b, a, t),
+                "the long run only": lambda a, b, t: a / (a + b),
+                "no way back": lambda a, b, t: 1 - (1 - a) ** t,
+            },
             domains={"a": (0.1, 0.35, 0.8), "b": (0.25, 0.4, 0.7), "t": (1, 2, 3, 6)},
         ),
         hints=(

@@ -50,18 +50,21 @@ def aligned_share(rng: Generator) -> tuple[float, float]:
 
 
 _WEIGHTS = np.array([3.0, 1.0, 2.0, 5.0, 4.0])
-_LADDER_FAULTS = [  # with the power of Q(back) / Q(forward), and whether rejections are kept
-    ("no Hastings term", 0, True),
-    ("the Hastings term inverted", -1, True),
-    ("rejections dropped", 1, False),
-    ("rejections dropped", 0, False),
+_LADDER_FAULTS = [  # with the powers of Q(back) and Q(forward), and whether rejections are kept
+    ("no Hastings term", 0, 0, True),
+    ("the Hastings term inverted", -1, 1, True),
+    ("half a Hastings term", 1, 0, True),
+    ("half a Hastings term", 0, -1, True),
+    ("rejections dropped", 1, -1, False),
+    ("rejections dropped", 0, 0, False),
 ]
 
 
-def _ladder_matrix(power: int, keep_rejections: bool) -> Array:
+def _ladder_matrix(back: int, forward: int, keep_rejections: bool) -> Array:
     Q = np.eye(len(_WEIGHTS), k=1) + np.eye(len(_WEIGHTS), k=-1)
     Q /= Q.sum(axis=1, keepdims=True)
-    ratio = _WEIGHTS / _WEIGHTS[:, None] * np.where(Q > 0, Q.T / Q, 1) ** power
+    favour = np.where(Q > 0, 2 * Q, 1)  # 2 on leaving an end, and otherwise 1
+    ratio = _WEIGHTS / _WEIGHTS[:, None] * favour.T**back * favour**forward
     W = Q * np.minimum(1, ratio)
     return W + np.diag(1 - W.sum(axis=1)) if keep_rejections else W / W.sum(axis=1, keepdims=True)
 
@@ -91,11 +94,11 @@ def _ladder_probe(answer: Answer, rng: Generator) -> str:
     error = np.sqrt(P**2 @ (W * (1 - W)) / trials)
     if (np.abs(P @ W - P) <= features.THRESHOLD * error).all():
         return "It reaches every rung, and spends the right share of its time on each."
-    gaps = {
-        (f, power): np.abs(W - _ladder_matrix(power, keep)).max()
-        for f, power, keep in _LADDER_FAULTS
-    }
-    fault = next((f for (f, _), gap in gaps.items() if gap < 0.03), None)
+    gaps = [
+        (f, np.abs(W - _ladder_matrix(back, forward, keep)).max())
+        for f, back, forward, keep in _LADDER_FAULTS
+    ]
+    fault = next((f for f, gap in gaps if gap < 0.03), None)
     raise Wrong(
         f"With weights {_WEIGHTS.tolist()}, its long-run shares are "
         f"{mc.finite.stationary(W).round(2).tolist()}, and should be {P.round(2).tolist()}.",
@@ -107,7 +110,11 @@ def _aligned_share() -> Truth:
     P = mc.probabilities(mc.Ising.lattice(12), beta=1.2)
     share = P[0] + P[-1]
     return Truth(
-        share, np.sqrt(share * (1 - share)), (1.55, 7), {"mirror states missed": share / 2}
+        share,
+        np.sqrt(share * (1 - share)),
+        (1.55, 7),
+        {"mirror states missed": share / 2},
+        from_chains=True,
     )
 
 
@@ -137,6 +144,7 @@ EXERCISES = [
                 "the Hastings term inverted": lambda n, k: (n - k + 1) / k,
                 "the reverse move miscounted": [
                     lambda n, k: k / (n - k),
+                    lambda n, k: k / (n - k - 1),
                     lambda n, k: (k - 1) / (n - k + 1),
                 ],
             },

@@ -64,10 +64,10 @@ def _gaussian_probe(answer: Answer, rng: Generator) -> str:
     if features.alike(_gaussian_moments(end), _gaussian_moments(reference)):
         return "It moves both coordinates, and turns exact draws into exact draws."
 
-    def simulated(at_once: bool, scale: float) -> Array:
-        noise = scale * rng.normal(size=reference.shape)
+    def simulated(at_once: bool, scale: float, draws: int = 2) -> Array:
+        noise = scale * rng.normal(size=(len(reference), draws))
         first = _RHO * reference[:, 1] + noise[:, 0]
-        second = _RHO * (reference[:, 0] if at_once else first) + noise[:, 1]
+        second = _RHO * (reference[:, 0] if at_once else first) + noise[:, -1]
         return _gaussian_moments(np.column_stack([first, second]))
 
     variance = 1 - _RHO**2
@@ -75,6 +75,7 @@ def _gaussian_probe(answer: Answer, rng: Generator) -> str:
         ("all spins at once", simulated(True, variance**0.5)),
         ("all spins at once", simulated(True, variance)),
         ("variance for sd", simulated(False, variance)),
+        ("one random number for all", simulated(False, variance**0.5, draws=1)),
     ]
     matches = (fault for fault, moments in forms if features.alike(_gaussian_moments(end), moments))
     (first, covariance), (_, second) = np.cov(end.T)
@@ -87,7 +88,9 @@ def _gaussian_probe(answer: Answer, rng: Generator) -> str:
 
 def _ring_correlation() -> Truth:
     t = np.tanh(0.8)
-    return Truth((t**3 + t**9) / (1 + t**12), inflation=(1.55, 9))
+    two, three, four = ((t**d + t ** (12 - d)) / (1 + t**12) for d in (2, 3, 4))
+    rivals = {"the distance out by one": (two, four), "a total for one spin's share": 12 * three}
+    return Truth(three, inflation=(1.55, 9), rivals=rivals, from_chains=True)
 
 
 EXERCISES = [
@@ -114,6 +117,7 @@ EXERCISES = [
                 "a state left out": lambda beta, b: 1 / (1 + sp.exp(-2 * beta * b)),
                 "the exponent's sign": lambda beta, b: three_state_conditional(beta, -b),
                 "an extra 2": lambda beta, b: three_state_conditional(beta, 2 * b),
+                "no beta": lambda beta, b: three_state_conditional(1, b),
             },
             domains={"b": (-1.4, -0.3, 0.5, 2.0)},
         ),

@@ -61,14 +61,17 @@ def _order_probe(answer: Answer, rng: Generator) -> str:
     if not (
         0.6 < found.error / truth.error < 1.6 or np.isclose(found.error, from_chains, rtol=0.15)
     ):
-        raise Wrong(evidence)
+        signed = np.isclose(found.error, mc.estimate(M).error)
+        raise Wrong(evidence, "the error of M" if signed else None)
     return f"It gives {found}, with an error that allows for the correlation."
 
 
 def _binder_cumulant() -> Truth:
     model = mc.Ising.lattice((4, 4))
     M, P = mc.states(model).sum(axis=(1, 2)), mc.probabilities(model, beta=0.44)
-    return Truth(1 - P @ M**4 / (3 * (P @ M**2) ** 2))
+    second, fourth = P @ M**2, P @ M**4
+    slips = [1 - fourth / below for below in (second**2, 3 * second, (3 * second) ** 2)]
+    return Truth(1 - fourth / (3 * second**2), rivals={"the cumulant's denominator": slips})
 
 
 EXERCISES = [
@@ -105,6 +108,15 @@ EXERCISES = [
                 "the spread for the error": [
                     lambda x, blocks, k=k: blocked_error(x, blocks) * np.sqrt(blocks - k)
                     for k in (0, 1)
+                ],
+                "the wrong divisor": [
+                    lambda x, blocks: blocked_error(x, blocks) / np.sqrt(blocks),
+                    lambda x, blocks: blocked_error(x, blocks) * np.sqrt(blocks / len(x)),
+                ],
+                "a variance for the error": lambda x, blocks: blocked_error(x, blocks) ** 2,
+                "a length for a number": [
+                    lambda x, blocks: blocked_error(x, len(x) // blocks),
+                    lambda x, blocks: blocked_error(x, len(x) // blocks) * np.sqrt(len(x)) / blocks,
                 ],
                 "interleaved blocks": [
                     lambda x, blocks, k=k: (

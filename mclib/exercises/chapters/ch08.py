@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from numpy.random import Generator
 
 from mclib.exercises.exercise import Exercise
 from mclib.exercises.probes.cases import Function, on_cases
@@ -40,9 +39,15 @@ def spring(q: Array) -> Array:
     return 3 * q**2
 
 
-def _paths(_: Generator) -> list[tuple[Any, ...]]:
+def _paths() -> list[tuple[Any, ...]]:
     t = np.linspace(0, 1, 2001)
     return [(t, t[1], gravity), (5 * t * (1 - t), t[1], gravity), (np.sin(4 * t), 3 * t[1], spring)]
+
+
+def _without_the_half(results: list[Array], _: list[Any]) -> str | None:
+    """On the second path 2K - V integrates to 0, so this needs an absolute tolerance."""
+    doubled = [action(x, dt, V) + action(x, dt, np.zeros_like) for x, dt, V in _paths()]
+    return "K without its half" if np.allclose(np.ravel(results), doubled, atol=0.05) else None
 
 
 def _orbit_with_force(force: Function) -> Function:
@@ -57,15 +62,17 @@ EXERCISES = [
         action,
         on_cases(
             action,
-            _paths,
+            lambda _: _paths(),
             {
                 "the potential's sign": lambda path, dt, V: action(path, dt, lambda q: -V(q)),
+                "the Lagrangian's sign": lambda path, dt, V: -action(path, dt, V),
                 "a missing time step": [
                     lambda path, dt, V: action(path, dt, V) / dt,
                     lambda path, dt, V: action(path, 1, V) * dt,
                 ],
             },
             tolerance=0.005,
+            symptom=_without_the_half,
         ),
         hints=(
             "On each short interval, the velocity is the change in position over `dt`. `np.diff` "
@@ -87,6 +94,7 @@ EXERCISES = [
             {
                 "the transform's sign": lambda p: -exponential_transform(p),
                 "a slope for the transform": sp.log,
+                "f at the wrong point": lambda p: p * sp.log(p) - sp.exp(p),
             },
         ),
         hints=(
@@ -106,6 +114,12 @@ EXERCISES = [
             {
                 "the potential's sign": lambda x, p, m, g, a: bead_hamiltonian(x, p, m, -g, a),
                 "the vertical speed": lambda x, p, m, g, a: p**2 / (2 * m) + m * g * a * x**2,
+                "the wire's slope": [
+                    lambda x, p, m, g, a, k=k: (
+                        p**2 / (2 * m * (1 + k * a**2 * x**2)) + m * g * a * x**2
+                    )
+                    for k in (1, 2)
+                ],
                 "M for its inverse": [
                     lambda x, p, m, g, a, k=k: (
                         m**k * (1 + 4 * a**2 * x**2) * p**2 / 2 + m * g * a * x**2
@@ -140,6 +154,7 @@ EXERCISES = [
                 "the force's sign": [
                     _orbit_with_force(lambda spin, pull: pull - spin),
                     _orbit_with_force(lambda spin, pull: pull + spin),
+                    _orbit_with_force(lambda spin, pull: -pull - spin),
                 ],
             },
         ),

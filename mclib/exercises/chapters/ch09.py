@@ -80,6 +80,10 @@ def _on_old_gradient(
     return q, p
 
 
+def _half_kicks_only(q: Array, p: Array, grad: Function, eps: float, steps: int) -> Any:
+    return _with_kicks(1, 1, q, p, lambda x: grad(x) / 2, eps, steps)
+
+
 def _repeating(step: Function, q: Array, p: Array, grad: Function, eps: float, steps: int) -> Any:
     for _ in range(steps):
         q, p = step(q, p, grad, eps, 1)
@@ -99,7 +103,11 @@ FAULTY_INTEGRATORS: dict[str, list[Function]] = {
         partial(_on_old_gradient, 0.5),
         lambda q, p, grad, *rest: leapfrog(q, p, lambda _: grad(q), *rest),
     ],
-    "a missing half step": [*_BAD_KICKS, *(partial(_repeating, step) for step in _BAD_KICKS)],
+    "a missing half step": [
+        *_BAD_KICKS,
+        *(partial(_repeating, step) for step in _BAD_KICKS),
+        _half_kicks_only,
+    ],
     "the force's sign": [lambda q, p, grad, *rest: leapfrog(q, p, lambda x: -grad(x), *rest)],
     "one step out": [
         lambda q, p, grad, eps, steps, k=k: leapfrog(q, p, grad, eps, steps + k) for k in (-1, 1)
@@ -132,6 +140,11 @@ def _diagonal_product(step: Function, q: float, p: float) -> float:
     return area_factor(lambda a, b: (step(a, p)[0], step(q, b)[1]), q, p)
 
 
+def _trace(step: Function, q: float, p: float) -> float:
+    along_q = area_factor(lambda a, b: (step(a, p)[0], b), q, p)
+    return along_q + area_factor(lambda a, b: (a, step(q, b)[1]), q, p)
+
+
 def _heavy_launches(rng: Generator) -> list[tuple[Any, ...]]:
     simplest = (np.array([1.0]), np.array([1.0]), spring, np.array([4.0]), 0.5)
     return [simplest, (*rng.normal(size=(2, 3)), pendulums, np.array([0.5, 2.0, 3.0]), 0.3)]
@@ -147,7 +160,17 @@ EXERCISES = [
         on_cases(
             _with_or_without_flip(*INTEGRATORS),
             _launches,
-            {fault: _with_or_without_flip(*each) for fault, each in FAULTY_INTEGRATORS.items()},
+            {
+                **{
+                    fault: _with_or_without_flip(*each)
+                    for fault, each in FAULTY_INTEGRATORS.items()
+                },
+                "a short trajectory": [
+                    lambda q, p, grad, eps, steps: leapfrog(q, p, grad, eps, 1),
+                    lambda q, p, grad, eps, steps: leapfrog(q, p, grad, eps / steps, steps),
+                ],
+                "q and p swapped": lambda *launch: leapfrog(*launch)[::-1],
+            },
         ),
         hints=(
             "One step is three lines: half a kick, a drift, half a kick. Each line uses the "
@@ -164,7 +187,16 @@ EXERCISES = [
     Exercise(
         damped_area,
         as_formula(
-            damped_area, {"the divergence's sign": lambda gamma, omega, t: sp.exp(gamma * t)}
+            damped_area,
+            {
+                "the divergence's sign": lambda gamma, omega, t: sp.exp(gamma * t),
+                "amplitude for area": lambda gamma, omega, t: sp.exp(-gamma * t / 2),
+                "a rate for a factor": [
+                    lambda gamma, omega, t: -gamma,
+                    lambda gamma, omega, t: -gamma * t,
+                    lambda gamma, omega, t: 1 - gamma * t,
+                ],
+            },
         ),
         hints=(
             "You need not solve the motion. Find the divergence, "
@@ -187,7 +219,14 @@ EXERCISES = [
                 (twist, 1.2, -0.7),
                 (twist, -0.5, 0.4),
             ],
-            {"the diagonal only": _diagonal_product},
+            {
+                "the diagonal only": _diagonal_product,
+                "the cross term's sign": lambda *case: (
+                    2 * _diagonal_product(*case) - area_factor(*case)
+                ),
+                "trace for determinant": _trace,
+                "the nudge's width": lambda *case: 4 * area_factor(*case),
+            },
             tolerance=2e-3,
         ),
         hints=(
@@ -212,6 +251,7 @@ EXERCISES = [
                     for step in (heavy_step, _heavy_stale)
                 ],
                 "a stale gradient": _heavy_stale,
+                "no mass": lambda q, p, grad, mass, eps: leapfrog(q, p, grad, eps, 1),
             },
         ),
         hints=(

@@ -130,7 +130,11 @@ EXERCISES = [
             path_correlation,
             {
                 "M for its inverse": lambda t, s, m: path_correlation(t, s, 1 / m),
-                "variance for sd": lambda t, s, m: path_correlation(t, s**2, m),
+                "the frequency": [
+                    lambda t, s, m, j=j, k=k: path_correlation(t, s**j, m**k)
+                    for j, k in [(2, 1), (1, 2), (2, 2), (1, 0), (-1, 1)]
+                ],
+                "covariance for correlation": lambda t, s, m: s**2 * path_correlation(t, s, m),
             },
         ),
         hints=(

@@ -51,7 +51,12 @@ def _chance_of_none() -> Truth:
     mu, r = np.exp(grid[..., 0]), np.exp(grid[..., 1])
     chance = (r / (r + mu)) ** r
     mean = np.average(chance, weights=weights)
-    return Truth(mean, spread=np.sqrt(np.average((chance - mean) ** 2, weights=weights)))
+    rivals = {
+        "the Poisson chance": np.average(np.exp(-mu), weights=weights),
+        "mu and r swapped": np.average((mu / (r + mu)) ** mu, weights=weights),
+    }
+    spread = np.sqrt(np.average((chance - mean) ** 2, weights=weights))
+    return Truth(mean, spread, rivals=rivals)
 
 
 EXERCISES = [
@@ -64,7 +69,11 @@ EXERCISES = [
                 "an extra Jacobian": lambda u, counts: _poisson(u, counts) + u,
                 "V for ln pi": lambda u, counts: -_poisson(u, counts),
                 "no prior": lambda u, counts: _poisson(u, counts) + u**2 / 8,
-                "variance for sd": lambda u, counts: _poisson(u, counts) - u**2 / 8,
+                "the prior's width": [
+                    lambda u, counts, k=k: _poisson(u, counts) + u**2 / 8 - u**2 / k
+                    for k in (2, 4, 16, 32)
+                ],
+                "mu counted once": lambda u, counts: _poisson(u, counts.sum(keepdims=True)),
             },
         ),
         hints=(
@@ -85,6 +94,8 @@ EXERCISES = [
             {
                 "a missing Jacobian": lambda u, a, b: log_scale_prior(u, a - 1, b),
                 "an extra Jacobian": lambda u, a, b: log_scale_prior(u, a + 1, b),
+                "the Jacobian inverted": lambda u, a, b: log_scale_prior(u, a - 2, b),
+                "a density for its log": lambda u, a, b: sp.exp(log_scale_prior(u, a, b)),
             },
             domains={"u": (-1.5, -0.2, 0.6, 1.3)},
             up_to_a_constant_in="u",
@@ -107,6 +118,7 @@ EXERCISES = [
             {
                 "a missing Jacobian": lambda u, heads, tails: _coin(u, heads - 1, tails - 1),
                 "an extra Jacobian": lambda u, heads, tails: _coin(u, heads + 1, tails + 1),
+                "the Jacobian inverted": lambda u, heads, tails: _coin(u, heads - 2, tails - 2),
             },
         ),
         hints=(

@@ -145,7 +145,11 @@ class Trial:
             raise Wrong("With no force, all coordinates move alike.", "one momentum for all")
         if abs(mean) < 0.15 and abs(sd - 1) < 0.1:
             return
-        fault = "one step out" if abs(abs(sd - 1) * steps - 1) < 0.2 and abs(mean) < 0.15 else None
+        fault = None
+        if abs(mean) < 0.15 and abs(abs(sd - 1) * steps - 1) < 0.2:
+            fault = "one step out"
+        elif abs(mean) < 0.15 and abs(sd * steps - 1) < 0.1:
+            fault = "a short trajectory"
         raise Wrong(
             f"With no force, {steps} steps of {step_size} should move each coordinate by "
             f"{steps * step_size:g} times a standard normal. Yours has mean {mean:z.2f} and sd "
@@ -153,7 +157,7 @@ class Trial:
             "uniform momentum" if abs(self.p).max() <= 1 + 1e-6 and sd > 0.25 else fault,
         )
 
-    def predict(self, integrator: Function, kinetic: bool = True) -> tuple[Array, Array]:
+    def predict(self, integrator: Function, kinetic: float = 1) -> tuple[Array, Array]:
         """Where each trajectory ends, and its probability of being accepted."""
         q, p = integrator(self.start, self.p, lambda at: PRECISION * at, *self.setting[:2])
         delta_H = ((q**2 - self.start**2) * PRECISION + kinetic * (p**2 - self.p**2)).sum(
@@ -169,7 +173,7 @@ def _follows(trials: list[Trial], integrator: Function) -> bool:
     )
 
 
-def _explains(trials: list[Trial], integrator: Function, kinetic: bool = True) -> bool:
+def _explains(trials: list[Trial], integrator: Function, kinetic: float = 1) -> bool:
     """Whether the moves end where this integrator does, and are accepted as its errors demand."""
     chance = np.concatenate([each.predict(integrator, kinetic)[1] for each in trials])
     moved = np.concatenate([each.moved for each in trials])
@@ -188,12 +192,14 @@ def _require_no_known_integrator(
     for integrator in integrators:
         if _follows(trials, integrator):
             chance, moved = trials[1].predict(integrator)[1], trials[1].moved
+            weights = {"no kinetic energy": 0, "K without its half": 2}
+            matches = (f for f, weight in weights.items() if _explains(trials, integrator, weight))
             raise Wrong(
                 "Its positions are leapfrog's, but its verdicts are not. It accepts "
                 f"{moved.mean():.0%} "
                 f"of trajectories where {chance.mean():.0%} is right, and "
                 f"{moved[chance == 1].mean():.0%} of those that lower H.",
-                "no kinetic energy" if _explains(trials, integrator, kinetic=False) else fault,
+                next(matches, fault),
             )
     fault = fault or next((fault for fault, form in forms(rivals) if _follows(trials, form)), None)
     if fault:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from mclib.chains.estimates import Estimate
 from mclib.exercises.answer import Answer
@@ -26,7 +27,8 @@ class Truth(NamedTuple):
     value: float
     spread: float | None = None  # the standard deviation of a single draw
     inflation: tuple[float, float] = (0, 0)  # the factors by which sd / sqrt(N) may fall short
-    rivals: Mapping[str, float] = {}
+    rivals: Mapping[str, ArrayLike] = {}  # for each fault, the value or values that it gives
+    from_chains: bool = False  # whether the exercise takes its error from the scatter of chains
 
 
 def _repeat(answer: Answer, calls: int, rng: Generator) -> Array:
@@ -43,6 +45,17 @@ def _repeat(answer: Answer, calls: int, rng: Generator) -> Array:
 
 def _scatter_and_claim(results: Array) -> tuple[float, float]:
     return results[:, 0].std(ddof=1), math.sqrt(np.mean(results[:, 1] ** 2))
+
+
+def _fault_in_the_error(errors: Array, ratio: float, truth: Truth) -> str | None:
+    """From call to call sd / sqrt(N) is steady, and the sd of k chains varies as 1/sqrt(2k - 2)."""
+    wobble = errors.std() / errors.mean()
+    if wobble < 0.05:
+        return "naive error bars" if truth.inflation[0] < ratio < truth.inflation[1] else None
+    root_k = math.sqrt(1 + 1 / (2 * wobble**2))
+    ratios = {"the spread for the error": 1 / root_k, "the wrong divisor": root_k}
+    matches = (fault for fault, expected in ratios.items() if 0.7 < ratio / expected < 1.4)
+    return next(matches, None) if truth.from_chains else None
 
 
 def by_repeating(exact: Callable[[], Truth], largest_error: float) -> Probe:
@@ -66,17 +79,17 @@ def by_repeating(exact: Callable[[], Truth], largest_error: float) -> Probe:
             return abs(mean.value - value) < 5.5 * mean.error
 
         if not near(truth.value):
+            matches = (f for f, rival in truth.rivals.items() if any(map(near, np.ravel(rival))))
             raise Wrong(
                 f"{len(values)} calls average {mean}, against the exact {exact_value}.",
-                next((fault for fault, value in truth.rivals.items() if near(value)), None),
+                next(matches, None),
             )
         ratio = scatter / claimed
         if not HONEST[0] < ratio < HONEST[1]:
-            naive = truth.inflation[0] < ratio < truth.inflation[1]
             raise Wrong(
                 f"The value is right, but the error bar is {claimed:.2g} "
                 f"where repeated calls scatter by {scatter:.2g}.",
-                "naive error bars" if naive else None,
+                _fault_in_the_error(results[:, 1], ratio, truth),
             )
         if claimed > largest_error:
             raise Wrong(

@@ -41,7 +41,7 @@ def as_sweep(rule: str) -> Probe:
     def probe(answer: Answer, rng: Generator) -> str:
         visited = _require_sensible_moves(answer, rng)
         results = [
-            _require_boltzmann(answer, trial, rng) for trial in (FERROMAGNET, ANTIFERROMAGNET)
+            _require_boltzmann(answer, rule, trial, rng) for trial in (FERROMAGNET, ANTIFERROMAGNET)
         ]
         _require_rule(answer, rule, visited, rng)
         message = f"It samples the Boltzmann law. On {FERROMAGNET}, {results[0]}."
@@ -73,21 +73,23 @@ def _require_sensible_moves(answer: Answer, rng: Generator) -> float:
     """Look for faults that show in one sweep. Return the share of sites that a sweep visits."""
     J, h, beta = FERROMAGNET[1:4]
     checkerboard = 1 - 2 * (np.indices(UP.shape).sum(axis=0) % 2)
-    downhill, uphill = (
-        np.array([_sweep(answer, start, J, h, beta, rng) != start for _ in range(200)]).sum(
-            axis=(1, 2)
-        )
-        for start in (checkerboard, UP)
+    starts = np.array([checkerboard, UP])
+    changed = np.array(
+        [[_sweep(answer, start, J, h, beta, rng) != start for _ in range(200)] for start in starts]
     )
+    downhill, uphill = changed.sum(axis=(2, 3))
     if not downhill.any() and not uphill.any():
         evidence = "400 sweeps left spins as it was. To replace it whole, assign to spins[:]."
         raise Wrong(evidence, "never moves")
     if max(downhill.max(), uphill.max()) == 1:
         raise Wrong("No call ever changed more than one spin.", "too few attempts")
+    if not (changed & (starts[:, None] == 1)).any() and _flipped(answer, UP, -3.0, rng) == 0:
+        raise Wrong("It turns spins up, but never down.", "never set to -1")
     if not uphill.any() and _flipped(answer, UP, 0.2, rng) == 0 < _flipped(answer, -UP, 0.2, rng):
         raise Wrong(f"On {FERROMAGNET}, it never leaves the ground state.", "greedy acceptance")
     _require_every_argument_to_matter(answer, rng)
     if not (downhill % 2).any() and not (uphill % 2).any() and uphill.std() > 0:
+        _require_separate_draws(answer)
         evidence = "Every sweep changes an even number of spins, as if it always made n flips."
         raise Wrong(evidence, "rejections dropped")
     if all(
@@ -107,8 +109,32 @@ def _require_sensible_moves(answer: Answer, rng: Generator) -> float:
     visits = np.mean([_sweep(answer, -UP, 0.0, 8.0, 1.0, rng) == 1 for _ in range(600)], axis=0)
     if visits.any() and not visits.all():
         row, column = np.argwhere(visits == 0)[0]
-        raise Wrong(f"On 4 × 4 spins, the one in row {row} and column {column} is never visited.")
+        last = visits[:-1, :-1].all() and not (visits[-1].any() and visits[:, -1].any())
+        raise Wrong(
+            f"On 4 × 4 spins, the one in row {row} and column {column} is never visited.",
+            "the last sites missed" if last else None,
+        )
     return float(visits.mean())
+
+
+def _require_separate_draws(answer: Answer) -> None:
+    """Independent flips that are rare enough to leave many sweeps idle seldom come in crowds."""
+    rng = np.random.default_rng(0)
+    shares = np.array([_flipped(answer, UP, 0.5, rng, repeats=1) for _ in range(200)])
+    if 0.25 < np.mean(shares == 0) < 0.9 and shares[shares > 0].mean() > 0.3:
+        evidence = "With J = 0, a sweep flips either no spin or many."
+        raise Wrong(evidence, "one random number for all")
+
+
+def _sees_only_old_neighbours(answer: Answer) -> bool:
+    """If so, from all up and with the same random numbers, the bonds act just as a field of 4J."""
+
+    def ends(J: float, h: float) -> Array:
+        replay = np.random.default_rng(0)
+        return np.array([_sweep(answer, UP, J, h, 1.0, replay) for _ in range(30)])
+
+    coupled = ends(-0.25, 1.25)  # with J > 0, one shared random number could mimic this
+    return coupled.std() > 0 and np.array_equal(coupled, ends(0.0, 0.25))
 
 
 def _require_every_argument_to_matter(answer: Answer, rng: Generator) -> None:
@@ -143,7 +169,7 @@ def _exact(trial: Trial) -> tuple[mc.Ising, Any]:
     return model, mc.exact(model, beta=trial.beta)
 
 
-def _require_boltzmann(answer: Answer, trial: Trial, rng: Generator) -> str:
+def _require_boltzmann(answer: Answer, rule: str, trial: Trial, rng: Generator) -> str:
     model, truth = _exact(trial)
     states = _states(answer, trial, rng)
     H, M = model.energy(states), states.sum(axis=(1, 2))
@@ -157,13 +183,22 @@ def _require_boltzmann(answer: Answer, trial: Trial, rng: Generator) -> str:
         reports.append(f"{name} is {found} against the exact {found.format_like(exact)}")
         honest = min(found.error, draws.std() / math.sqrt(MIN_ESS))  # a frozen chain gets no excuse
         if not abs(found.value - exact) < THRESHOLD * honest:
-            raise _diagnosis(answer, trial, f"On {trial}, {reports[-1]}.", states, rng)
+            raise _diagnosis(answer, rule, trial, f"On {trial}, {reports[-1]}.", states, rng)
     return reports[0]
 
 
-def _diagnosis(answer: Answer, trial: Trial, evidence: str, states: Array, rng: Generator) -> Wrong:
-    if trial != FERROMAGNET:  # right in one trial and wrong in the other is no known fault
+def _diagnosis(
+    answer: Answer, rule: str, trial: Trial, evidence: str, states: Array, rng: Generator
+) -> Wrong:
+    if trial != FERROMAGNET:  # right on a square, so only the sides can be a known fault
+        side = min(trial.sides)
+        if (states[:, :, side:] == -1).all() and (states[:, :, :side] == 1).any(axis=0).all():
+            return Wrong(f"{evidence} Only {side} of the columns ever change.", "a square assumed")
         return Wrong(evidence)
+    _require_separate_draws(answer)
+    if _sees_only_old_neighbours(answer):
+        evidence += " Every spin feels its neighbours as they were when the sweep began."
+        return Wrong(evidence, "all spins at once")
     model, (J, h, beta) = _exact(trial)[0], trial[1:4]
     states = np.concatenate([states, _states(answer, trial._replace(sweeps=2 * trial.sweeps), rng)])
     found = effective_model.fit(states)
@@ -171,7 +206,8 @@ def _diagnosis(answer: Answer, trial: Trial, evidence: str, states: Array, rng: 
     if fault in (None, "no field") and _field_acts_on_both_values_alike(answer, rng):
         evidence += " The field changes how often spins flip, but treats up and down alike."
         coupled = found.values[0] > 5 * found.errors[0]
-        fault = "h outside the bracket" if coupled else "the spin left out"
+        blind = "setting and flipping confused" if rule == "gibbs" else "the spin left out"
+        fault = "h outside the bracket" if coupled else blind
     elif found.errors.max() < 0.03:
         coupling, field = (mc.Estimate(found.values[k], found.errors[k]) for k in (0, 3))
         evidence += (
