@@ -104,9 +104,8 @@ def ess(x: ArrayLike, method: str = "bulk") -> float:
     if method == "bulk":
         halves = normal_scores(halves)
     within, overall = variances(halves)
-    rho = (
-        1 - (within - autocovariance(halves)) / overall
-    )  # chains that disagree count as correlated
+    # Chains that disagree count as correlated.
+    rho = 1 - (within - autocovariance(halves)) / overall
     rho[0] = 1
     # The floor keeps the answer finite and positive for strongly anticorrelated draws.
     return halves.size / max(2 * sum_correlations(rho), 1 / math.log10(halves.size))
