@@ -134,7 +134,7 @@ def _sees_only_old_neighbours(answer: Answer) -> bool:
         return np.array([_sweep(answer, UP, J, h, 1.0, replay) for _ in range(30)])
 
     coupled = ends(-0.25, 1.25)  # with J > 0, one shared random number could mimic this
-    return coupled.std() > 0 and np.array_equal(coupled, ends(0.0, 0.25))
+    return bool(coupled.std() > 0) and np.array_equal(coupled, ends(0.0, 0.25))
 
 
 def _require_every_argument_to_matter(answer: Answer, rng: Generator) -> None:
