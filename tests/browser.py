@@ -4,6 +4,7 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,15 @@ SETTINGS = {
 }
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PANEL = "window.jupyterapp.shell.currentWidget"
+
+
+def _listening(folder):
+    """The server's address, once it answers. It writes its files a moment before that."""
+    if not list(folder.glob("runtime/jpserver-*-open.html")):
+        return None
+    record = json.loads(next(folder.glob("runtime/jpserver-*.json")).read_text())
+    with socket.socket() as probe:
+        return record["url"] if probe.connect_ex(("127.0.0.1", record["port"])) == 0 else None
 
 
 @contextmanager
@@ -44,10 +54,10 @@ def server(folder):
     ]
     process = subprocess.Popen(command, cwd=folder, env=environment | {"JUPYTER_TOKEN": token})
     try:
-        while not list(folder.glob("runtime/jpserver-*-open.html")):
+        while not (url := _listening(folder)):
             assert process.poll() is None, "JupyterLab did not start"
             time.sleep(0.1)
-        yield json.loads(next(folder.glob("runtime/jpserver-*.json")).read_text())["url"], token
+        yield url, token
     finally:
         process.terminate()
         process.wait()
