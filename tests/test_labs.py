@@ -167,6 +167,12 @@ def test_the_lattice_follows_its_exact_lines():
     assert lab.exact[-1] == pytest.approx((-0.8173095925 / 2, 0))
 
 
+def test_the_lattice_opens_in_the_order_asked_for():
+    assert mc.labs.lattice(side=16, order="random")["order"] == "random"
+    with pytest.raises(ValueError, match="order must be one of"):
+        mc.labs.lattice(order="spiral")
+
+
 def test_a_click_flips_one_spin():
     lab = mc.labs.flips()
     lab.buttons[1, 1].click()

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 import mclib as mc
+from mclib import validation
 from mclib.ising.exact import onsager
 from mclib.ising.single_spin import ORDERS
 from mclib.labs import controls
@@ -32,10 +33,15 @@ class LatticeLab(Lab):
     restarts_on = ("side",)
 
     def __init__(
-        self, yours: Callable[..., Any] | None = None, side: int = 128, speed: float = 1
+        self,
+        yours: Callable[..., Any] | None = None,
+        side: int = 128,
+        speed: float = 1,
+        order: str = "checkerboard",
     ) -> None:
         if side not in SIDES:
             raise ValueError(f"side must be one of {SIDES}; got {side!r}.")
+        validation.choice("order", order, ORDERS)
         self.yours = self.adopt("metropolis_sweep", yours)
         super().__init__(
             Canvas(
@@ -55,7 +61,7 @@ class LatticeLab(Lab):
             sampler=controls.choice(
                 "sampler", [YOURS] * bool(self.yours) + ["Metropolis", "Gibbs"]
             ),
-            order=controls.choice("order of the sites", ORDERS, "checkerboard"),
+            order=controls.choice("order of the sites", ORDERS, order),
         )
         self.changed("sampler")
         self.step(HISTORY)
