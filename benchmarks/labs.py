@@ -70,8 +70,9 @@ def megabytes(marker: str) -> int:
 def showpieces(notebook: browser.Notebook, minutes: int) -> None:
     print(f"HMC lab: {frame_rate(notebook, notebook.lab(1), 5):.0f} frames a second")
     lattice = notebook.lab(0)
-    with notebook.expecting_a_new_picture(lattice):
-        lattice.get_by_role("combobox").last.select_option(label="checkerboard")
+    lattice.get_by_role("combobox").last.select_option(label="checkerboard")
+    with notebook.expecting_a_new_picture(lattice):  # which waits for that kernel to compile
+        lattice.get_by_role("button", name="Step").click()
     for _ in range(3):  # from 8 times normal speed to normal
         lattice.get_by_role("slider").last.press("ArrowLeft", delay=200)
     for side in 128, 1024, 512:
