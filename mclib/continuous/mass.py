@@ -21,7 +21,7 @@ def cholesky_root(name: str, matrix: Array) -> Array:
         raise ValueError(f"{name} must be positive definite, as a covariance is.") from None
 
 
-def _inverse_from(root: Array) -> Array:
+def inverse_from_root(root: Array) -> Array:
     inverse_root = np.linalg.inv(root)
     return inverse_root.T @ inverse_root
 
@@ -31,7 +31,7 @@ def inverse_and_root(mass: ArrayLike | None, dim: int) -> tuple[Array, Array]:
     M = validation.finite_array("mass", 1.0 if mass is None else mass)
     if M.shape == (dim, dim):
         root = cholesky_root("mass", M)
-        return _inverse_from(root), root
+        return inverse_from_root(root), root
     if M.shape not in ((), (dim,)) or (M <= 0).any():
         raise ValueError(
             f"mass must be a positive number, {dim} of them, or a {dim} × {dim} matrix."
@@ -57,7 +57,7 @@ def balanced_matrix(inverse_mass: Array, mass_root: Array, squares: Array, seen:
     root, by_gradient = _power(squares[0] / units * shrink, 0.5), squares[1] * units * shrink
     balanced = root @ _power(root @ by_gradient @ root, -0.5) @ root
     mass_root[:] = np.linalg.cholesky(_power(balanced, -1)) / unit[:, None]
-    inverse_mass[:] = _inverse_from(mass_root)
+    inverse_mass[:] = inverse_from_root(mass_root)
 
 
 @inner_kernel

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mclib import validation
-from mclib.continuous.mass import cholesky_root
+from mclib.continuous.mass import cholesky_root, inverse_from_root
 from mclib.continuous.target import BuiltInTarget, Target
 from mclib.jit import ANY_ORDER, inner_kernel, kernel
 from mclib.validation import Array
@@ -46,8 +46,8 @@ def gaussian(covariance: ArrayLike) -> Target:
         return BuiltInTarget(_independent, len(C), 1 / C)
     if C.ndim != 2 or C.shape[0] != C.shape[1] or not C.size:
         raise ValueError("covariance must be a square matrix, or a list of positive variances.")
-    inverse_root = np.linalg.inv(cholesky_root("covariance", C))
-    return BuiltInTarget(_correlated, len(C), (inverse_root.T @ inverse_root).ravel())
+    precision = inverse_from_root(cholesky_root("covariance", C))
+    return BuiltInTarget(_correlated, len(C), precision.ravel())
 
 
 @kernel
